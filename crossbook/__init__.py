@@ -1,0 +1,1 @@
+"""The library: books, glossaries, text, linking and evaluation. No web, no database."""

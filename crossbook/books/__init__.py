@@ -1,0 +1,1 @@
+"""Book trees, and one reader per file format."""

@@ -1,0 +1,1 @@
+"""Glossaries: concepts with their terms in each language."""

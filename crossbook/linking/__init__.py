@@ -1,0 +1,1 @@
+"""From two books to ranked links between their sections."""

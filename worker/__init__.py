@@ -1,0 +1,1 @@
+"""The offline jobs: read a book, build its vectors, link pairs, publish."""
