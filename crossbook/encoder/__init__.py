@@ -1,0 +1,1 @@
+"""Sentence vectors from a multilingual model, on the CPU and without PyTorch."""
