@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-Interpretation = Literal["find_phrase", "find_all", "find_any"]
+from crossbook.vsm.interpretations import Interpretation
+
 Weight = Annotated[float, Field(ge=0, le=100)]
 Dimensions = Annotated[int, Field(ge=1, le=10_000)]
 Label = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,39}$")]
