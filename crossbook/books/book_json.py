@@ -1,0 +1,98 @@
+"""Book JSON: what `crossbook convert` prints and what a platform may upload."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from pydantic import ValidationError
+
+from crossbook.books.finishing import check_size, clean_text, listing
+from crossbook.books.ids import assign_ids, is_valid_id
+from crossbook.books.limits import MAX_DEPTH, MAX_ID_LENGTH, MAX_PAGES
+from crossbook.books.types import Book, Imported, Section
+from crossbook.errors import InputError
+
+_SHAPE = 'Book JSON looks like {"sections": [{"title": "…", "text": "…"}]}.'
+
+
+def parse_json(text: str, name: str) -> Any:
+    try:
+        # Not strict, since people type real line breaks and tabs into long texts.
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        cut_short = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "it ends too early" if cut_short else error.msg.removesuffix(" at")
+        raise InputError(
+            f"{name} is not valid JSON: {cause} (line {error.lineno}, column {error.colno}). "
+            "Correct it or export it again."
+        ) from None
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply: the limit is {MAX_DEPTH} levels of sections.") from None
+
+
+def read_book_json(document: Any, name: str) -> Imported:
+    if not isinstance(document, dict) or "sections" not in document:
+        raise InputError(f'{name} is JSON but not a book: it has no "sections" at the top. {_SHAPE}')
+    unknown: list[str] = []
+    try:
+        book = Book.model_validate(_known_fields(document, Book, unknown, name, depth=0))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
+        raise InputError(f"{name} is not Book JSON at {place.lstrip('.')}: {fault['msg']}. {_SHAPE}") from None
+    check_size(book, name)
+    sections = [node.section for node in book.nodes()]
+    _check_ids(sections, name)
+    _check_pages(sections, name)
+    warnings = [f"Fields that Book JSON does not have were ignored: {listing(unknown, 10)}."] if unknown else []
+    if not any(section.text.strip() for section in sections):
+        if not any(section.title.strip() for section in sections):
+            raise InputError(" ".join([f"{name} has no text.", *warnings, _SHAPE]))
+        warnings.append(f'No section of {name} has a "text", so its links rest on titles alone.')
+    if len(sections) > 1 or sections[0].title:
+        assign_ids(book)  # Also keeps the platform's own division from being regrouped as a book without headings.
+    return Imported(book, warnings)
+
+
+def _known_fields(fields: Any, model: type[Book | Section], unknown: list[str], name: str, depth: int) -> Any:
+    """The object as the model takes it: null means absent, and a platform's numeric ids are text."""
+    if not isinstance(fields, dict):
+        return fields
+    if depth > MAX_DEPTH:
+        raise InputError(f"{name} has more than {MAX_DEPTH} levels of sections, which is the limit. Flatten it.")
+    known = {key: value for key, value in fields.items() if key in model.model_fields and value is not None}
+    unknown += [key for key in fields if key not in model.model_fields]
+    if isinstance(known.get("authors"), list):
+        known["authors"] = ", ".join(map(str, known["authors"]))
+    for key in ("id", "title"):
+        if type(known.get(key)) is int:
+            known[key] = str(known[key])
+    if isinstance(known.get("id"), str):
+        known["id"] = known["id"].replace("\0", "").strip()
+    if isinstance(known.get("sections"), list):
+        known["sections"] = [_known_fields(child, Section, unknown, name, depth + 1) for child in known["sections"]]
+    return known
+
+
+def _check_ids(sections: list[Section], name: str) -> None:
+    """A platform asks for links by its own ids, so a bad one is refused and never changed."""
+    ids = Counter(section.id for section in sections if section.id)
+    if invalid := [repr(given[:60]) for given in ids if not is_valid_id(given)]:
+        raise InputError(
+            f"{name} has section ids that cannot be used: {listing(invalid, 5)}. "
+            f"An id has up to {MAX_ID_LENGTH} printable characters and no slash."
+        )
+    if repeated := [repr(given) for given, count in ids.items() if count > 1]:
+        raise InputError(
+            f"{name} has duplicate section ids: {listing(repeated, 5)}. Give each section an id of its own, or none."
+        )
+
+
+def _check_pages(sections: list[Section], name: str) -> None:
+    for section in sections:
+        pages_fit = section.pages is None or 1 <= section.pages[0] <= section.pages[1] <= MAX_PAGES
+        if not pages_fit or not 0 <= (section.top or 0) <= 1:
+            raise InputError(
+                f"Section {clean_text(section.id or section.title)[:60]!r} of {name} has an impossible place. "
+                f'"pages" is [first, last], from 1 to {MAX_PAGES:,}, and "top" is from 0 to 1.'
+            )
