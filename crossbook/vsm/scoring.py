@@ -83,4 +83,4 @@ def _sum_and_count(scores: sparse.csr_array, groups: sparse.csr_array) -> tuple[
 
 
 def _sizes(groups: sparse.csr_array) -> NDArray[np.float32]:
-    return np.diff(groups.indptr).astype(np.float32)
+    return np.asarray(np.diff(groups.indptr), np.float32)

@@ -11,7 +11,7 @@ def spans(phrases, found):
 
 def test_nested_phrases_are_all_found_and_the_longest_wins_without_overlaps():
     phrases = Phrases([["normal distribution"], ["standard normal distribution"], ["normal"]], str.split)
-    found = phrases.find(phrases.number("a standard normal distribution is normal".split(" ")))
+    found = phrases.find(phrases.number(["a", "standard", "normal", "distribution", "is", "normal"]))
     assert spans(phrases, found) == [
         (1, 4, "standard normal distribution"),
         (2, 4, "normal distribution"),

@@ -1,0 +1,1 @@
+"""Scores ranked links against graded judgements."""
