@@ -1,0 +1,96 @@
+"""The book's lines in reading order, and where a title stands among them."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from rapidfuzz import fuzz
+
+from crossbook.books.pdf.numbering import comparable, split_number
+from crossbook.books.pdf.types import Heading, Line, Style
+
+_MAX_HEADING_LINES = 4
+
+
+def main_style(lines: Iterable[Line]) -> Style:
+    """The style of the prose: the commonest size, in its commonest font. Short lines, as of code, count for little."""
+    weights = Counter[Style]()
+    sizes = Counter[float]()
+    for line in lines:
+        weights[line.style] += min(len(line.text), 60) ** 2
+    for style, weight in weights.items():
+        sizes[style.size] += weight
+    size = sizes.most_common(1)[0][0]
+    return max((style for style in weights if style.size == size), key=weights.__getitem__)
+
+
+@dataclass
+class Body:
+    lines: list[Line]
+    style: Style
+
+    @cached_property
+    def _pages(self) -> list[int]:
+        return [line.page for line in self.lines]
+
+    def on_page(self, page: int) -> range:
+        return range(bisect_left(self._pages, page), bisect_left(self._pages, page + 1))
+
+    def stands_out(self, line: Line) -> bool:
+        """Whether it is set as a heading could be."""
+        size = line.size / self.style.size
+        return size > 1.08 or (line.bold and not self.style.bold and size > 0.88)
+
+    def printings(self, title: str, positions: Iterable[int]) -> Iterator[tuple[float, Heading]]:
+        """The places that could be the heading with this title, each with a score: about 100 for a sure one."""
+        number, bare, _ = split_number(title)
+        wanted = {comparable(title), comparable(bare)} - {""}
+        longest = max(map(len, wanted), default=0)
+        for start in positions:
+            first = self.lines[start]
+            prominent = self.stands_out(first)
+            if len(first.text) > 2 * len(title) + 24:
+                continue
+            text = ""
+            for end in range(start + 1, start + _MAX_HEADING_LINES + 1):
+                text = f"{text}\n{self.lines[end - 1].text}".lstrip()
+                printed = split_number(text)
+                whole, rest = comparable(text), comparable(printed.title)
+                likeness, numbered = max(
+                    ((fuzz.ratio(key, form), form != whole) for key in wanted for form in (whole, rest)), default=(0, 0)
+                )
+                same_number = bool(number and printed.title) and printed.number == number
+                if likeness + 15 * same_number >= (75 if prominent else 92):
+                    heading = Heading(start, end, first.page, text, style=first.style)
+                    if printed.title and (numbered or printed.division or not printed.number.isalpha()):
+                        heading.number, heading.title, heading.division = printed
+                    elif same_number and text.startswith(f"{number}."):
+                        heading.number, heading.title = number, printed.title
+                    size = min(first.size / self.style.size, 2)
+                    yield likeness - 20 * (not prominent) + 5 * (size - 1) + 10 * same_number, heading
+                if len(rest) >= longest or not self.continues(end):
+                    break
+
+    def continues(self, position: int) -> bool:
+        """Whether the line could be the next line of the heading above it."""
+        if position >= len(self.lines):
+            return False
+        above, line = self.lines[position - 1], self.lines[position]
+        alike = abs(line.size - above.size) < 0.3 and line.page == above.page
+        return alike and 0 <= line.baseline - above.baseline < 1.75 * line.size
+
+    def take_label(self, heading: Heading) -> None:
+        """Adds to a heading the `Chapter 3`, or the large `3`, that is set apart from its title."""
+        on_page = self.on_page(heading.page)
+        start, end = heading.start, heading.end
+        for span in (range(start - 2, start), range(start - 1, start), range(end, end + 2), range(end, end + 1)):
+            if heading.number or span[0] not in on_page or span[-1] not in on_page:
+                continue
+            lines = self.lines[span.start : span.stop]
+            number, rest, division = split_number(" ".join(line.text for line in lines))
+            beside = span.stop == start or lines[0].top < self.lines[end - 1].baseline
+            if number and not rest and beside and (division or (len(lines) == 1 and self.stands_out(lines[0]))):
+                heading.start, heading.end = min(start, span.start), max(end, span.stop)
+                heading.number, heading.division = number, division

@@ -1,0 +1,44 @@
+"""Repair of the characters in a line."""
+
+import re
+import unicodedata
+
+ACCENTS = {
+    "¨": "\u0308",
+    "´": "\u0301",
+    "`": "\u0300",
+    "ˆ": "\u0302",
+    "˜": "\u0303",
+    "¸": "\u0327",
+    "ˇ": "\u030c",
+    "˘": "\u0306",
+    "˚": "\u030a",
+    "˝": "\u030b",
+    "˙": "\u0307",
+    "˛": "\u0328",
+    "¯": "\u0304",
+}
+"""The combining form of each accent that TeX sets as a character of its own."""
+
+# Ligatures, and the letters of formulas that Unicode keeps once per typeface.
+_VARIANTS = re.compile("[\ufb00-\ufb06\u0132\u0133\u210e\u2f00-\u2fd5\U0001d400-\U0001d7ff]+")
+_NO_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\ue000-\uf8ff\ufeff\ufffd-\uffff]")
+# A TeX font without a Unicode map gives its ligatures as control codes: at 27 in the T1 layout, at 11 in OT1.
+_TEX_LIGATURES = dict(
+    zip("\x1b\x1c\x1d\x1e\x1f\x0b\x0c\x0e\x0f", "ff fi fl ffi ffl ff fi ffi ffl".split(), strict=True)
+)
+_TEX_LIGATURE = re.compile(r"[\x0b\x0c\x0e\x0f\x1b-\x1f](?:(?=[^\W\d_]{2})|(?<=[^\W\d_]{2}.)|(?<=\w.)(?=[a-z]))")
+
+
+def mend_characters(text: str) -> str:
+    """Plain letters, single spaces and no control codes. Any hyphen at the end becomes a plain one."""
+    if text.endswith(("\ufffe", "\xad", "\u2010")):
+        text = text[:-1] + "-"
+    if not (text.isascii() and text.isprintable()):
+        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore")
+        text = _VARIANTS.sub(lambda letters: unicodedata.normalize("NFKC", letters[0]), text)
+        if not text.isprintable():
+            text = _TEX_LIGATURE.sub(lambda code: _TEX_LIGATURES[code[0]], text)
+            text = _NO_TEXT.sub("", " ".join(text.split()))
+        text = unicodedata.normalize("NFC", text)
+    return " ".join(text.split())

@@ -1,0 +1,150 @@
+"""Printed contents: found by their shape, in any language and wherever they stand, then followed to the headings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from crossbook.books.pdf.body import Body
+from crossbook.books.pdf.numbering import comparable, roman_value, split_number
+from crossbook.books.pdf.types import Heading, Line
+
+_PAGE = re.compile(r"(?<=[\s.…·_])(?:\d{1,4}|[ivxl]{1,7}|[IVXL]{1,7})$")
+_LEADER = " .…·_"
+_WORD = re.compile(r"[^\W\d_]{2}")
+_MAX_GAP = 4
+"""Lines between two entries: the rest of a long title, a part's title, an author."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    position: int
+    title: str
+    label: str
+    has_leader: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    headings: list[Heading]
+    positions: set[int]
+    """The lines of the contents themselves, and of lists of figures and tables."""
+
+
+def read_contents(body: Body, labels: list[str], skipped: set[int]) -> Contents:
+    runs = [run for run in _runs(body, skipped) if _is_ordered(run)]
+    listed = {position for run in runs if _has_leaders(run) for position in _span(run, body)}
+    finder = _Finder(body, labels)
+    headings: dict[int, Heading] = {}
+    for run in runs:
+        span = _span(run, body)
+        found = list(finder.follow(run, span, listed))
+        # Without leaders, a table of figures looks like contents. Only real ones lead to headings.
+        if _has_leaders(run) or 2 * len(found) > len(run):
+            listed.update(span)
+            headings |= {heading.start: heading for heading in found}
+    apart: list[Heading] = []
+    for start in sorted(headings.keys() - listed):
+        if not apart or start >= apart[-1].end:
+            apart.append(headings[start])
+    return Contents(apart, listed)
+
+
+def _runs(body: Body, skipped: set[int]) -> Iterator[list[_Entry]]:
+    run: list[_Entry] = []
+    for position, line in enumerate(body.lines):
+        if position not in skipped and (entry := _entry(position, line)):
+            if run and (position - run[-1].position > _MAX_GAP + 1 or _ends_list(run[-1], entry, body)):
+                yield run
+                run = []
+            run.append(entry)
+    yield run
+
+
+def _ends_list(last: _Entry, entry: _Entry, body: Body) -> bool:
+    """A `Chapter 1` on the next page also ends in a number."""
+    return not entry.has_leader and not _WORD.search(split_number(body.lines[entry.position].text).title)
+
+
+def _entry(position: int, line: Line) -> _Entry | None:
+    page = _PAGE.search(line.text, max(0, len(line.text) - 8))
+    if not page or not (page[0].isdecimal() or roman_value(page[0])):
+        return None
+    before = line.text[: page.start()]
+    title = before.rstrip(_LEADER)
+    has_leader = len(before[len(title) :].replace(" ", "").replace("…", "...")) >= 3
+    if not has_leader and not (before.endswith(" ") and _WORD.search(title)):
+        return None
+    return _Entry(position, title, page[0], has_leader)
+
+
+def _has_leaders(run: list[_Entry]) -> bool:
+    return sum(entry.has_leader for entry in run) >= max(2, len(run) / 3)
+
+
+def _is_ordered(run: list[_Entry]) -> bool:
+    pages = [int(entry.label) if entry.label.isdecimal() else 0 for entry in run]
+    return len(run) >= 3 and sum(a <= b for a, b in pairwise(pages)) >= 0.8 * (len(run) - 1)
+
+
+def _span(run: list[_Entry], body: Body) -> range:
+    """The lines of a list, with its title."""
+    start, end = run[0].position, run[-1].position + 1
+    while end - 1 > start and not run[-1].has_leader and not _WORD.search(split_number(body.lines[end - 1].text).title):
+        end -= 1
+    first = body.lines[start]
+    above = body.lines[max(start - 3, body.on_page(first.page).start) : start]
+    if start - len(above) == body.on_page(first.page).start and all(map(body.stands_out, above)):
+        # A chapter that opens with its own contents keeps its heading.
+        is_chapter = any(split_number(line.text).number.isdecimal() for line in above[:1])
+        start -= 0 if is_chapter else len(above)
+    elif above and body.stands_out(above[-1]) and not split_number(above[-1].text).number:
+        start -= len(above[-1].text.split()) <= 3
+    return range(start, end)
+
+
+class _Finder:
+    def __init__(self, body: Body, labels: list[str]) -> None:
+        self._body = body
+        self._pages: dict[str, list[int]] = defaultdict(list)
+        for page, label in enumerate(labels):
+            self._pages[label.lower()].append(page)
+        self._by_opening: dict[str, list[int]] = defaultdict(list)
+        for position, line in enumerate(body.lines):
+            if body.stands_out(line):
+                self._by_opening[_opening(line.text)].append(position)
+
+    def follow(self, run: list[_Entry], span: range, listed: set[int]) -> Iterator[Heading]:
+        """The printed heading of each entry that has one."""
+        taken: set[int] = set()
+        after, unread = 0, span.start
+        for entry in run:
+            above = [line.text for line in self._body.lines[unread : entry.position]]
+            unread = entry.position + 1
+            # The lines above an entry are the start of its title, or titles that have no page number.
+            titles = [" ".join([*above[skip:], entry.title]) for skip in range(len(above) + 1)]
+            pages = self._pages.get(entry.label.lower(), [])[:50]
+            on_pages = [position for page in pages for position in self._body.on_page(page)]
+            found = self._best(titles, [p for p in on_pages if p not in span and p not in listed and p not in taken])
+            if found is None:
+                # The contents are out of date, or the pages carry no numbers.
+                for title in titles:
+                    later = (p for p in self._by_opening.get(_opening(title), []) if p >= after)
+                    free = [p for p in later if p not in span and p not in listed and p not in taken][:20]
+                    printings = (h for score, h in self._body.printings(title, free) if score >= 95)
+                    if found := next(printings, None):
+                        break
+            if found:
+                self._body.take_label(found)
+                taken.update(range(found.start, found.end))
+                after = found.end
+                yield found
+
+    def _best(self, titles: list[str], positions: list[int]) -> Heading | None:
+        scored = (printing for title in titles for printing in self._body.printings(title, positions))
+        return max(scored, key=lambda printing: printing[0], default=(0, None))[1]
+
+
+def _opening(title: str) -> str:
+    return comparable(split_number(title).title)[:10]

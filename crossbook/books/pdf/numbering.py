@@ -1,0 +1,69 @@
+"""The numbers that books print before headings: `3.2`, `A.1`, `Chapter 3`, `Teil II`."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+_NUMERALS = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+_DIVISIONS = {
+    word: division
+    for division, words in {
+        "part": "part teil partie parte deel del część část časť osa rész partea kısım часть частина μέρος 部",
+        "chapter": "chapter kapitel chapitre capítulo capitolo capítol capitolul hoofdstuk kapittel rozdział kapitola "
+        "luku fejezet bölüm poglavlje глава розділ κεφάλαιο bab chương 章 unit lesson lecture module week lektion "
+        "vorlesung einheit modul leçon unité tema unidad lección lezione aula unidade",
+        "appendix": "appendix annex anhang annexe appendice apéndice apêndice anexo bijlage bilaga bilag vedlegg "
+        "dodatek liite приложение додаток παράρτημα 付録 附录",
+        "section": "section abschnitt sección sezione seção §",
+    }.items()
+    for word in words.split()
+}
+_SPELT = "one two three four five six seven eight nine ten eleven twelve".split()
+_ORDINALS = "première deuxième troisième quatrième cinquième sixième septième huitième neuvième dixième".split()
+_NUMBER = r"(?:\d{1,3}|[IVXL]{1,6}|[A-Z])(?:\.\d{1,3}){0,5}"
+_END = r"(?:\s?[.:)–—-](?!\w)|\.(?=[^\W\d]{2})|(?=\s)|$)\s*"
+_NAMED = re.compile(rf"([^\W\d_]+|§)\s?(?<![A-Z](?=[A-Z]))({_NUMBER}|(?i:{'|'.join(_SPELT)})){_END}")
+_ORDINAL = re.compile(rf"(?:第\s?)?(\d{{1,3}}|(?i:{'|'.join(_ORDINALS)}))\.?\s?([部章]|[^\W\d_]+(?=$|\s?[:.]))[\s:.]*")
+_BARE = re.compile(rf"({_NUMBER}){_END}")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+class Numbered(NamedTuple):
+    number: str
+    title: str
+    division: str = ""
+
+
+def split_number(text: str) -> Numbered:
+    """A lone letter or Roman numeral counts as a number, though in `A first look` it is none: callers decide."""
+    if (match := _NAMED.match(text)) and (division := _DIVISIONS.get(match[1].lower())):
+        return Numbered(_in_digits(match[2], _SPELT), text[match.end() :], division)
+    if (match := _ORDINAL.match(text)) and (division := _DIVISIONS.get(match[2].lower())):
+        return Numbered(_in_digits(match[1], _ORDINALS), text[match.end() :], division)
+    if match := _BARE.match(text):
+        return Numbered(match[1], text[match.end() :])
+    return Numbered("", text, _DIVISIONS.get(text.lower(), ""))
+
+
+def comparable(text: str) -> str:
+    """A title without what differs between its printings: case, accents, spaces and punctuation."""
+    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def roman(value: int) -> str:
+    numeral = ""
+    for letters, worth in _NUMERALS.items():
+        times, value = divmod(value, worth)
+        numeral += letters * times
+    return numeral
+
+
+_ROMAN_VALUES = {spelling: value for value in range(1, 100) for spelling in (roman(value), roman(value).upper())}
+
+
+def roman_value(text: str) -> int | None:
+    return _ROMAN_VALUES.get(text)
+
+
+def _in_digits(number: str, words: list[str]) -> str:
+    return str(words.index(number.lower()) + 1) if number.lower() in words else number

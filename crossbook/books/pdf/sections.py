@@ -1,0 +1,86 @@
+"""Cutting the book's lines into sections at its headings."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+
+from crossbook.books import tree
+from crossbook.books.pdf.body import Body
+from crossbook.books.pdf.index import Term
+from crossbook.books.pdf.paragraphs import Paragraphs
+from crossbook.books.pdf.types import Heading, Line, Page
+from crossbook.books.types import IndexEntry, Section
+
+_MIN_FRONT_MATTER = 25
+"""In words of prose. With fewer, what stands before the first heading is only a title page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """A section and the lines of its own text."""
+
+    heading: tree.Heading
+    lines: list[Line]
+
+
+def cut_at_headings(
+    headings: list[Heading], body: Body, pages: list[Page], dropped: set[int], paragraphs: Paragraphs
+) -> list[Cut]:
+    levels = {level: rank for rank, level in enumerate(sorted({heading.level for heading in headings}))}
+    front = [body.lines[position] for position in range(headings[0].start) if position not in dropped]
+    if sum(len(line.text.split()) for line in front if not body.stands_out(line)) >= _MIN_FRONT_MATTER:
+        # At the deepest level, it takes no chapter for its child.
+        headings = [Heading(0, 0, front[0].page, "", level=max(levels)), *headings]
+    cuts = []
+    for heading, stop in zip(headings, [*(h.start for h in headings[1:]), len(body.lines)], strict=True):
+        lines = [body.lines[position] for position in range(heading.end, stop) if position not in dropped]
+        shown = body.lines[heading.start : max(stop, heading.end)]
+        is_index = 2 * len(lines) < len(shown) and heading.end + 2 in dropped and not lines
+        last_page = max((line.page for line in (shown if is_index else lines)), default=heading.page)
+        on_page = [line.top for line in shown[: max(heading.end - heading.start, 1)] if line.page == heading.page]
+        section = Section(
+            title=heading.title,
+            text=paragraphs.text(lines),
+            pages=(heading.page + 1, max(heading.page, last_page) + 1),
+            top=round(min(max(min(on_page, default=0) / pages[heading.page].height, 0), 1), 4),
+        )
+        cuts.append(Cut(tree.Heading(levels[heading.level], section, heading.number), lines))
+    return cuts
+
+
+def cut_at_pages(body: Body, dropped: set[int], paragraphs: Paragraphs) -> list[Section]:
+    kept = (line for position, line in enumerate(body.lines) if position not in dropped)
+    return [
+        Section(text=paragraphs.text(list(lines)), pages=(page + 1, page + 1), top=0)
+        for page, lines in groupby(kept, lambda line: line.page)
+    ]
+
+
+def extend_over_children(sections: list[Section]) -> None:
+    for section in sections:
+        extend_over_children(section.sections)
+        if section.pages:
+            ends = [child.pages[1] for child in section.sections if child.pages]
+            section.pages = section.pages[0], max([section.pages[1], *ends])
+
+
+def index_entries(terms: list[Term], cuts: list[Cut]) -> list[IndexEntry]:
+    """Of the sections that share a page, a term goes to the one that uses its words most, or else to the longest."""
+    on_page: dict[int, list[tuple[str, str]]] = defaultdict(list)
+    for cut in cuts if terms else []:
+        section = cut.heading.section
+        for page, lines in groupby(cut.lines, lambda line: line.page):
+            title = section.title if section.pages and section.pages[0] == page + 1 else ""
+            on_page[page].append((section.id, " ".join([title, *(line.text for line in lines)]).lower()))
+    entries = []
+    for term in terms:
+        words = [word[: max(4, len(word) - 2)] for word in term.text.lower().replace(",", " ").split()]
+        ids = (_likeliest(words, on_page[page]) for page in term.pages if page in on_page)
+        entries.append(IndexEntry(term=term.text, sections=list(dict.fromkeys(ids))))
+    return [entry for entry in entries if entry.sections]
+
+
+def _likeliest(words: list[str], sections: list[tuple[str, str]]) -> str:
+    if len(sections) == 1:
+        return sections[0][0]
+    return max(sections, key=lambda section: (sorted(map(section[1].count, words)), len(section[1])))[0]

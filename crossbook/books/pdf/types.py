@@ -1,0 +1,55 @@
+"""What the stages of reading a PDF hand to each other. Lengths are in points, from the page's top left corner."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Style(NamedTuple):
+    size: float
+    font: str
+    bold: bool
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    text: str
+    page: int
+    """From 0."""
+    left: float
+    right: float
+    baseline: float
+    style: Style
+    """The style of most of it."""
+    bold: bool
+    """Bold from start to end, unlike a paragraph that opens with a bold phrase."""
+
+    @property
+    def size(self) -> float:
+        return self.style.size
+
+    @property
+    def top(self) -> float:
+        return self.baseline - self.style.size
+
+
+@dataclass(slots=True)
+class Page:
+    height: float
+    lines: list[Line]
+
+
+@dataclass(slots=True)
+class Heading:
+    """A heading takes up the book's lines from `start` up to `end`: none, if a bookmark names what is not printed."""
+
+    start: int
+    end: int
+    page: int
+    title: str
+    """With its line breaks, if it comes from the page."""
+    number: str = ""
+    level: float = 0
+    """Only the order of levels counts: a heading lies inside the last one with a lower level."""
+    style: Style | None = None
+    division: str = ""
+    """`part`, `chapter` or `appendix`, where the book prints such a word beside the number."""
