@@ -27,3 +27,15 @@ class ImportedGlossary:
 
     glossary: Glossary
     warnings: list[str]
+
+
+TranslationUnit = dict[str, str]
+"""One passage of a translation memory: its text per language code."""
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedMemory:
+    """What reading a translation memory gave."""
+
+    units: list[TranslationUnit]
+    warnings: list[str]

@@ -1,0 +1,158 @@
+"""Rows from CSV, TSV and workbooks as people save them, and CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from crossbook.decoding import decode_text
+from crossbook.errors import InputError
+
+MAX_ROWS = 1_000_000
+MAX_UNPACKED_BYTES = 500_000_000
+HEADER_WITHIN_ROWS = 50
+
+# A file with one column has no separator. Tab comes first, so that commas stay inside its cells.
+_SEPARATORS = "\t;,|"
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A spreadsheet set to split at semicolons starts a new cell after one, even inside quotes.
+_FORMULA_START = re.compile(r"(^|;)(?='*[=+\-@\t\r])")
+_FORMULA_GUARD = re.compile(r"(^|;)'(?='*[=+\-@\t\r])")
+
+IsHeading = Callable[[str], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int
+    """From 1, as a spreadsheet shows it."""
+    cells: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    sheet: str
+    """Empty for a text file."""
+    header: list[str]
+    """Empty, like `rows`, when no row has a known heading."""
+    rows: list[Row]
+    """Those below the header that are not empty, each as wide as the header."""
+
+
+def read_tables(path: Path, is_heading: IsHeading, *, name: str | None = None) -> list[Table]:
+    """The table of a text file, or of each visible sheet that is not empty. The content tells which it is.
+
+    `is_heading` says whether a cell names a column that the caller knows; the header and the separator follow from it.
+    """
+    name = name or path.name
+    data = path.read_bytes()
+    if data.startswith(_WORKBOOK_SIGNATURES):
+        return _read_workbook(data, is_heading, name)
+    return [_read_text(decode_text(data), is_heading, name)]
+
+
+def write_csv(rows: Iterable[Sequence[str | float | None]]) -> bytes:
+    """CSV that Excel opens as UTF-8. Text that would run as a formula gets an apostrophe, which reading removes."""
+    out = io.StringIO()
+    csv.writer(out).writerows(
+        [_FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _read_workbook(data: bytes, is_heading: IsHeading, name: str) -> list[Table]:
+    tables = []
+    try:
+        if data.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                    raise InputError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for sheet in workbook.sheets_metadata:
+            if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
+                values = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                if rows := list(_filled_rows(values, name)):
+                    tables.append(_table(sheet.name, rows, is_heading))
+    except PasswordError:
+        raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile):
+        raise InputError(f"{name} is damaged or is not a spreadsheet. Save it again as xlsx, ods or CSV.") from None
+    return tables
+
+
+def _read_text(text: str, is_heading: IsHeading, name: str) -> Table:
+    def records(separator: str) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+    def headings(separator: str) -> int:
+        header = _find_header(_filled_rows(records(separator), name), is_heading)
+        return sum(map(is_heading, header.cells)) if header else 0
+
+    # A last line of our own shows a quotation mark that is never closed: it would swallow that line.
+    text += "\n.\n"
+    try:
+        separator = max(_SEPARATORS, key=headings)
+        *rows, last = _filled_rows(records(separator), name)
+    except csv.Error:
+        raise InputError(
+            f"{name} has a cell of more than {csv.field_size_limit():,} characters. "
+            "Look for a quotation mark that is never closed, or save the table again as CSV or xlsx."
+        ) from None
+    table = _table("", rows, is_heading)
+    if last.cells != ["."]:
+        raise InputError(f"{name}, row {last.number}: a quotation mark is never closed. Close or remove it.")
+    # Spreadsheets write rows of one width. A wider one was typed, and its cells have slipped into the wrong columns.
+    width = len(table.header)
+    for row in rows[len(rows) - len(table.rows) :]:
+        if row.number >= table.rows[0].number and any(row.cells[width:]):
+            raise InputError(
+                f"{name}, row {row.number}: there are more cells than the header's {width}. "
+                f"Put quotation marks around a cell that contains {separator!r}, or give the extra column a heading."
+            )
+    return table
+
+
+def _filled_rows(records: Iterable[Sequence[object]], name: str) -> Iterator[Row]:
+    for number, record in enumerate(records, 1):
+        if any(cells := [_cell_text(value) for value in record]):
+            if number > MAX_ROWS:
+                raise InputError(f"{name} has more than {MAX_ROWS:,} rows. Split it.")
+            yield Row(number, cells)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    text = str(value).replace("\0", "").replace("\ufeff", "").strip()
+    return _FORMULA_GUARD.sub(r"\1", text) if "'" in text else text
+
+
+def _find_header(rows: Iterable[Row], is_heading: IsHeading) -> Row | None:
+    """The first row with two known headings, else the first with one: a title can look like a single heading."""
+    single = None
+    for row in islice(rows, HEADER_WITHIN_ROWS):
+        headings = sum(map(is_heading, row.cells))
+        if headings > 1:
+            return row
+        if headings and single is None:
+            single = row
+    return single
+
+
+def _table(sheet: str, rows: list[Row], is_heading: IsHeading) -> Table:
+    header = _find_header(rows, is_heading)
+    if header is None:
+        return Table(sheet, [], [])
+    width = len(header.cells)
+    below = [
+        Row(row.number, (row.cells + [""] * width)[:width])
+        for row in rows
+        if row.number > header.number and row.cells != header.cells
+    ]
+    return Table(sheet, header.cells, below)
