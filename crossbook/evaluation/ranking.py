@@ -25,7 +25,7 @@ def rank(labels: Labels, books: Mapping[str, Book], linker: Linker[Any], progres
     for id in labels.books:
         vectors[id] = linker.prepare(books[id], progress=report)
         done += 1
-    rankings = {}
+    rankings: dict[Query, list[RankedLink]] = {}
     for a, b in pairs:
         forward, backward = linker.link(vectors[a], vectors[b])
         rankings |= rankings_of(forward, a, b, books) | rankings_of(backward, b, a, books)

@@ -1,6 +1,6 @@
 """A variant of the thesis method. Light to import, and bounded throughout because it arrives over HTTP."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -138,5 +138,7 @@ class ThesisMethod(_Part):
                 if isinstance(step.terms, AddedTerms) and step.terms.label not in labels:
                     raise ValueError(f"no earlier step has the label {step.terms.label!r}")
                 if not isinstance(step, Prune):
+                    if step.label in get_args(Interpretation):
+                        raise ValueError(f"{step.label!r} names an interpretation; choose another label")
                     labels.add(step.label)
         return self
