@@ -11,8 +11,8 @@ from crossbook.linking.default.arrays import Floats, Positions
 from crossbook.linking.thesis.shared_terms import SharedTerms
 from crossbook.linking.thesis.similarity import Similarity
 
-WEIGHTS = np.array([-1.0, -1.0, -0.3, 0.3, 2.0], np.float32)
-WEAK_BELOW = 0.3
+WEIGHTS = np.array([-3.46, -0.59, -0.53, 0.15, 4.52], np.float32)
+WEAK_BELOW = 0.15
 
 
 def evidence(similarity: Similarity, targets: Positions, shared: SharedTerms) -> Floats:
@@ -23,6 +23,6 @@ def evidence(similarity: Similarity, targets: Positions, shared: SharedTerms) ->
     return np.stack(np.broadcast_arrays(*features), axis=-1, dtype=np.float32)
 
 
-def confidence(features: Floats, weights: Floats = WEIGHTS) -> Floats:
+def confidence(features: Floats) -> Floats:
     """Never rises with rank. (source section x rank)"""
-    return np.minimum.accumulate(special.expit((features * weights).sum(axis=-1)), axis=1)
+    return np.minimum.accumulate(special.expit((features * WEIGHTS).sum(axis=-1)), axis=1)

@@ -118,10 +118,10 @@ class ThesisMethod(_Part):
     engine: Literal["sparse", "lucene"] = "sparse"
     find_any: Weight = 1
     find_all: Weight = 0
-    find_phrase: Weight = 0
+    find_phrase: Weight = 0.75
     title_boost: Weight = 0.1
-    transformations: Transformations = (Neighbour(),)
-    parent_weight: Annotated[float, Field(ge=0, le=4)] = 0.5
+    transformations: Transformations = ()
+    parent_weight: Annotated[float, Field(ge=0, le=4)] = 1
     """The power to which the parents' similarity is raised."""
     parent_transformations: Transformations | None = None
     """For the vectors that the parent baseline compares. By default, `transformations`."""

@@ -20,7 +20,7 @@ from crossbook.linking.types import LINKS_PER_BOOK, Links
 from crossbook.progress import Progress, unwatched
 from crossbook.vsm.phrases import CompiledGlossary
 
-_REVISION = 1
+_REVISION = 2
 """Raise it with any change to the code that alters vectors or links."""
 
 

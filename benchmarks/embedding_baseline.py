@@ -1,0 +1,68 @@
+"""The usual alternative: encode every passage, pool them per section, and rank by cosine."""
+
+import argparse
+import hashlib
+import json
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from benchmarks.labelled_set import LabelledSet
+from crossbook.books.types import Book
+from crossbook.encoder.encoder import Encoder
+from crossbook.encoder.loading import load_encoder
+from crossbook.encoder.model import DEFAULT_MODEL
+from crossbook.evaluation.measures import score
+from crossbook.evaluation.types import Rankings
+from crossbook.linking.default.arrays import unit
+from crossbook.linking.default.passages import plain
+
+PASSAGE_WORDS = 140
+CACHE = user_cache_path("crossbook") / "benchmarks"
+
+
+def embedding_rankings(data: LabelledSet) -> Rankings:
+    encoder = load_encoder(DEFAULT_MODEL)
+    assert encoder
+    vectors = {id: section_vectors(book, encoder) for id, book in data.books.items()}
+    return data.rank_by(lambda a, b: vectors[a].astype(float) @ vectors[b].T)
+
+
+def section_vectors(book: Book, encoder: Encoder) -> NDArray[np.float32]:
+    """The mean of the passages of each section and all below it, weighted by their words."""
+    nodes = book.nodes()
+    passages, lengths, firsts = [], [], []
+    for node in nodes:
+        firsts.append(len(passages))
+        words = np.array(plain(node.section.text).split(), object)
+        for part in np.array_split(words, max(1, round(len(words) / PASSAGE_WORDS))):
+            passages.append(f"{node.section.title}. {' '.join(part)}")
+            lengths.append(len(part) + 1)
+    firsts.append(len(passages))
+    weighted = _encoded(passages, encoder) * np.array(lengths, np.float32)[:, None]
+    return unit(np.stack([weighted[firsts[node.position] : firsts[node.end]].sum(axis=0) for node in nodes]))
+
+
+def _encoded(passages: list[str], encoder: Encoder) -> NDArray[np.float32]:
+    file = CACHE / f"{hashlib.sha256(json.dumps([encoder.fingerprint, passages]).encode()).hexdigest()}.npy"
+    if not file.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        np.save(file, encoder.encode(passages))
+    return np.asarray(np.load(file))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog=f"Encodings are kept in {CACHE}.")
+    parser.add_argument("shared", type=Path, help="the benchmark data folder")
+    parser.add_argument("--sets", nargs="+", default=["statistics", "calculus", "algebra"])
+    arguments = parser.parse_args()
+    for name in arguments.sets:
+        data = LabelledSet.read(arguments.shared, name)
+        figures = score(data.labels, embedding_rankings(data))
+        print(name, *(f"{measure} {figures[measure]:.3f}" for measure in ("ndcg@10", "hit@1", "hit@3")), sep="  ")
+
+
+if __name__ == "__main__":
+    main()
