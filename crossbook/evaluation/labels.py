@@ -17,14 +17,14 @@ MAX_BYTES = 50_000_000
 
 _OTHER_HEADINGS = {"source": "book", "source_book": "book", "source_section": "section", "target_book": "target"}
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
-_GRADE = re.compile(rf"([0-{BEST_GRADE}])(?:[.,]0*)?")
+_NUMBER = re.compile(r"[0-9](?:[.,][0-9]*)?")
 _NEEDED_COLUMNS = f"It needs the columns {', '.join(COLUMNS)}."
 
 
 class _Pair(BaseModel):
     source: str
     target: str
-    grades: dict[str, dict[str, Annotated[int, Field(ge=0, le=BEST_GRADE)]]]
+    grades: dict[str, dict[str, Annotated[float, Field(ge=0, le=BEST_GRADE)]]]
 
 
 class _LabelFile(BaseModel):
@@ -52,7 +52,7 @@ def labels_csv(grades: Mapping[Query, Grades]) -> bytes:
     return write_csv([COLUMNS, *rows])
 
 
-_Judgement = tuple[str, Query, str, int]
+_Judgement = tuple[str, Query, str, float]
 """Where it stands in the file, the query, the target's section (empty for no counterpart) and its grade."""
 
 
@@ -104,15 +104,16 @@ def _judgement(place: str, book: str, section: str, target: str, target_section:
     query = Query(book, section, target)
     if not all(query):
         raise InputError(f"{place}: {query._fields[query.index('')]} is empty. Fill it in on every row.")
-    number = _GRADE.fullmatch(grade if grade or target_section else "0")
-    if number is None:
-        raise InputError(f"{place}: the grade is {repr(grade[:20]) if grade else 'empty'}. Give 0, 1, 2 or 3.")
-    if not target_section and number[1] != "0":
+    if not grade and not target_section:
+        return place, query, "", 0
+    if not _NUMBER.fullmatch(grade) or (number := float(grade.replace(",", "."))) > BEST_GRADE:
+        raise InputError(f"{place}: the grade is {repr(grade[:20]) if grade else 'empty'}. Give one from 0 to 3.")
+    if not target_section and number:
         raise InputError(
             f"{place}: there is a grade but no target_section. "
             "Name the section, or leave both empty to say that there is no counterpart."
         )
-    return place, query, target_section, int(number[1])
+    return place, query, target_section, number
 
 
 def _merge(judgements: Iterator[_Judgement]) -> dict[Query, Grades]:
@@ -124,15 +125,16 @@ def _merge(judgements: Iterator[_Judgement]) -> dict[Query, Grades]:
             without_counterpart[query] = place
         elif grades.setdefault(section, grade) != grade:
             raise InputError(
-                f"{place}: the link from {query.section} to {section} has grade {grade} here and {grades[section]} "
-                "further up. Keep one. If a spreadsheet turned an id such as 1.10 into 1.1, format the column as text."
+                f"{place}: the link from {query.section} to {section} has grade {grade:g} here "
+                f"and {grades[section]:g} further up. Keep one. "
+                "If a spreadsheet turned an id such as 1.10 into 1.1, format the column as text."
             )
     for query, place in without_counterpart.items():
         best = max(merged[query].values(), default=0)
         if best >= MATCH:
             raise InputError(
                 f"{place}: section {query.section} has no counterpart in {query.target} here, "
-                f"but a link with grade {best} elsewhere. Keep one."
+                f"but a link with grade {best:g} elsewhere. Keep one."
             )
         if best == 0:
             merged[query] = {}

@@ -93,7 +93,7 @@ def _observe(grades: Grades, links: Sequence[RankedLink], pair: int) -> dict[str
     return seen
 
 
-def _gain(grades: Sequence[int], discounts: Sequence[float]) -> float:
+def _gain(grades: Sequence[float], discounts: Sequence[float]) -> float:
     return sum(grade * discount for grade, discount in zip(grades, discounts, strict=False))
 
 

@@ -15,7 +15,7 @@ class Query(NamedTuple):
     target: str
 
 
-Grades = dict[str, int]
+Grades = dict[str, float]
 """By id of the target's section. One that is absent has grade 0; none at all means that there is no counterpart."""
 
 

@@ -39,6 +39,12 @@ def test_labels_read_the_same_however_they_were_saved(read, content):
     assert read(content) == GRADES
 
 
+def test_a_grade_may_be_the_mean_of_several(read):
+    pairs = [{"source": "en", "target": "de", "grades": {"1": {"2": 2.5}}}]
+    for content in (HEADER + 'en,1,de,2,"2,5"', HEADER + "en,1,de,2,2.5", json.dumps({"pairs": pairs})):
+        assert read(content) == {Query("en", "1", "de"): {"2": 2.5}}
+
+
 def test_a_workbook_gives_the_judgements_of_all_its_sheets(tmp_path):
     workbook = openpyxl.Workbook()
     workbook.active.append(["Grade", "3 is best"])
