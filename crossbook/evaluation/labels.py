@@ -33,11 +33,12 @@ class _LabelFile(BaseModel):
 
 
 def read_labels(path: Path) -> Labels:
-    """JSON, CSV, TSV or a workbook; the content tells which."""
+    """JSON, CSV, TSV or a workbook."""
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path.name} has more than {MAX_BYTES // 10**6} MB, too much for labels. Split it.")
     text = decode_text(path.read_bytes())
-    name, judgements = _read_json(text, path) if _JSON.match(text) else (path.stem, _read_rows(path))
+    is_json = _JSON.match(text) or path.suffix.lower() == ".json"
+    name, judgements = _read_json(text, path) if is_json else (path.stem, _read_rows(path))
     grades = _merge(judgements)
     if not grades:
         raise InputError(f"{path.name} holds no judgements. Add a row for each link that you have graded.")
@@ -119,7 +120,10 @@ def _judgement(place: str, book: str, section: str, target: str, target_section:
 def _merge(judgements: Iterator[_Judgement]) -> dict[Query, Grades]:
     merged: dict[Query, Grades] = {}
     without_counterpart = {}
-    for place, query, section, grade in judgements:
+    spellings: dict[str, str] = {}
+    for place, typed, section, grade in judgements:
+        book, target = (spellings.setdefault(id.casefold(), id) for id in (typed.book, typed.target))
+        query = Query(book, typed.section, target)
         grades = merged.setdefault(query, {})
         if not section:
             without_counterpart[query] = place

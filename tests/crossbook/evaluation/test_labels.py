@@ -25,7 +25,7 @@ def read(tmp_path):
     "content",
     [
         HEADER + "en,1.10,de,2.10,3\nen,1.10,de,2.1,1\nen,1.1,de,,\n",
-        HEADER + "en,1.10,de,2.10,3\nen,1.10,de,2.1,1\nen,1.10,de,2.1,1\nen,1.1,de,9,0\nen,1.1,de,,0",
+        HEADER + "en,1.10,de,2.10,3\nEn,1.10,DE,2.1,1\nen,1.10,de,2.1,1\nen,1.1,de,9,0\nen,1.1,de,,0",
         "Urteile;;\r\n\r\nGrade (0-3);Source book;Section ID;Target book;Target Section;Note\r\n"
         "3,0;en;1.10;de;2.10;schön\r\n;;;;;\r\n1; en ;1.10;de;2.1;\r\n;en;1.1;de;;\r\n;;;;;checked\r\n".encode(
             "cp1252"
