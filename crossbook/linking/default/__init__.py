@@ -1,0 +1,1 @@
+"""The default linking method. docs/linking.md describes it."""

@@ -1,0 +1,79 @@
+"""The fitted part of the method: a small network that scores candidates, and the confidence in its best ones."""
+
+from functools import cached_property
+from importlib.resources import files
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+from scipy.special import expit
+
+from crossbook.linking.default.arrays import Floats
+
+_CONTEXT = 10
+_FARTHEST = 5
+"""Standard deviations. A book unlike any that the network was fitted on cannot push a signal further."""
+
+
+class Scaling(BaseModel):
+    signals: list[str]
+    means: list[float]
+    spreads: list[float]
+
+    def inputs(self, values: dict[str, Floats]) -> Floats:
+        """Each signal, and its lead over the section's likeliest candidates. (source x candidate x input)"""
+        stacked = np.stack(np.broadcast_arrays(*(values[name] for name in self.signals)), axis=-1)
+        scaled = (stacked - np.array(self.means, np.float32)) / np.array(self.spreads, np.float32)
+        scaled = np.clip(scaled, -_FARTHEST, _FARTHEST)
+        return np.concatenate([scaled, scaled - scaled[:, :_CONTEXT].mean(axis=1, keepdims=True)], axis=-1)
+
+
+class Ranker(BaseModel):
+    """Its JSON is what `DefaultLinker` takes as weights."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    with_model: bool
+    scaling: Scaling
+    hidden: list[list[float]]
+    """(input x unit)"""
+    hidden_bias: list[float]
+    output: list[float]
+    """Over the hidden units, then the inputs, then a constant."""
+    calibration: dict[str, float]
+    """A logistic regression over `grounds_for_confidence`."""
+    weak_below: float
+
+    def last_layer(self, inputs: Floats) -> Floats:
+        """What `output` weighs. (source x candidate x feature)"""
+        flat = inputs.reshape(-1, inputs.shape[-1])
+        units = np.maximum(flat @ self._hidden + np.array(self.hidden_bias, np.float32), 0)
+        return np.hstack([units, flat, np.ones((len(flat), 1), np.float32)]).reshape(*inputs.shape[:-1], -1)
+
+    def scores(self, values: dict[str, Floats]) -> Floats:
+        """(source x candidate)"""
+        features = self.last_layer(self.scaling.inputs(values))
+        return np.asarray(np.einsum("ijk,k->ij", features, np.array(self.output, np.float32)))
+
+    def confidence(self, scores: Floats, values: dict[str, Floats]) -> Floats:
+        """(source x candidate)"""
+        grounds = grounds_for_confidence(scores, values)
+        return np.asarray(expit(sum(weight * grounds[name] for name, weight in self.calibration.items())), np.float32)
+
+    @cached_property
+    def _hidden(self) -> Floats:
+        return np.array(self.hidden, np.float32)
+
+
+def grounds_for_confidence(scores: Floats, values: dict[str, Floats]) -> dict[str, Floats]:
+    """The signals, and what the scores say about a candidate and its rivals."""
+    best = scores.max(axis=1, keepdims=True)
+    crowd = np.log(np.exp(scores - best).sum(axis=1, keepdims=True))
+    return values | {"constant": np.ones_like(scores), "score": scores, "best score": best, "crowd": crowd}
+
+
+def shipped_file(with_model: bool) -> str:
+    return "with-model.json" if with_model else "without-model.json"
+
+
+def shipped_weights(with_model: bool) -> str:
+    return (files("crossbook.linking.default") / "weights" / shipped_file(with_model)).read_text(encoding="utf-8")

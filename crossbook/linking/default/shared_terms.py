@@ -1,0 +1,84 @@
+"""The terms that explain a link: those that matter in both sections and translate each other."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from crossbook.linking.default.arrays import Floats, Positions, best_columns, raised, scale_columns, sparse_unit
+from crossbook.linking.default.vectors import Vectors
+from crossbook.linking.default.vocabulary import Vocabulary
+from crossbook.linking.types import NONE, TERMS_PER_LINK
+
+_SURE = 0.6
+_TRIED = 40
+"""Terms of each source section."""
+_FAINTEST = 0.12
+"""Of the link's best term."""
+_SECTIONS_AT_ONCE = 512
+
+
+class SharedTerms:
+    def __init__(self, a: Vectors, b: Vectors, lexicon: sparse.csr_array) -> None:
+        entries = lexicon.tocoo()
+        kept = entries.data >= _SURE
+        in_a, in_b, sure = entries.row[kept], entries.col[kept], entries.data[kept]
+        self._pairs = np.stack([in_a, in_b], axis=1).astype(np.int32)
+        self._telling = sure**3 * np.sqrt(_telling(a.vocabulary)[in_a] * _telling(b.vocabulary)[in_b])
+        self._weights = _prominence(a)[:, in_a], _prominence(b)[:, in_b]
+        self._words = np.hstack([_end_words(a.vocabulary)[in_a], -1 - _end_words(b.vocabulary)[in_b]])
+
+    def from_a(self, targets: Positions) -> Positions:
+        """(source x rank x TERMS_PER_LINK x 2)"""
+        return self._explain(*self._weights, targets, self._pairs)
+
+    def from_b(self, targets: Positions) -> Positions:
+        return self._explain(*self._weights[::-1], targets, self._pairs[:, ::-1])
+
+    def _explain(
+        self, source: sparse.csr_array, target: sparse.csr_array, targets: Positions, pairs: Positions
+    ) -> Positions:
+        chosen = np.full((*targets.shape, TERMS_PER_LINK), NONE)
+        for start in range(0, len(targets) if len(pairs) else 0, _SECTIONS_AT_ONCE):
+            rows = slice(start, start + _SECTIONS_AT_ONCE)
+            in_source = source[rows].toarray() * self._telling
+            tried = best_columns(in_source, _TRIED)
+            linked, places = np.unique(targets[rows], return_inverse=True)
+            in_target = target[linked].toarray()[places[:, :, None], tried[:, None, :]]
+            chosen[rows] = self._distinct(tried, np.take_along_axis(in_source, tried, axis=1)[:, None, :] * in_target)
+        return np.vstack([pairs, [NONE, NONE]]).astype(np.int32)[chosen]
+
+    def _distinct(self, tried: Positions, worth: Floats) -> NDArray[np.int32]:
+        """The best pairs that repeat no word: "null hypothesis" hides "hypothesis". (source x rank x term)"""
+        words = self._words[tried]
+        sources = np.arange(len(tried))[:, None]
+        floor = _FAINTEST * worth.max(axis=2)
+        chosen = []
+        for _ in range(TERMS_PER_LINK):
+            best = worth.argmax(axis=2)
+            chosen.append(np.where(worth.max(axis=2) > floor, tried[sources, best], NONE))
+            used = words[sources, best]
+            for one, other in ((0, 0), (0, 1), (1, 0), (1, 1), (2, 2), (2, 3), (3, 2), (3, 3)):
+                worth *= words[:, None, :, one] != used[:, :, None, other]
+        return np.stack(chosen, axis=2)
+
+
+def _prominence(book: Vectors) -> sparse.csr_array:
+    """(section x term)"""
+    return sparse_unit(scale_columns(raised(book.subtree_mentions, 0.6), np.sqrt(book.vocabulary.idf)))
+
+
+def _telling(vocabulary: Vocabulary) -> Floats:
+    """Technical terms are in the glossary, in titles, or of several words, and come again where they come once."""
+    sections = np.bincount(vocabulary.mentions.indices, minlength=len(vocabulary.stems))
+    repetition = np.clip(vocabulary.mentions.sum(axis=0) / sections, 1, 3)
+    is_concept = np.diff(vocabulary.concepts.indptr) > 0
+    is_letter = np.array([len(stem) == 1 and stem < "\u2e80" for stem in vocabulary.stems], bool)
+    bonus = (1 + 0.5 * is_concept) * (1 + vocabulary.is_in_a_title) * (1 + 2 * vocabulary.is_phrase)
+    return np.asarray(repetition * bonus * ~is_letter, np.float32)
+
+
+def _end_words(vocabulary: Vocabulary) -> Positions:
+    """A number for each term's first word and for its last. (term x 2)"""
+    numbers: dict[str, int] = {}
+    ends = (word for stem in vocabulary.stems for word in (stem.partition(" ")[0], stem.rpartition(" ")[2]))
+    return np.array([numbers.setdefault(word, len(numbers)) for word in ends], np.int32).reshape(-1, 2)

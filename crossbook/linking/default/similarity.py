@@ -1,0 +1,80 @@
+"""Cosines between the sections of two books. Matrices are (section of a x section of b)."""
+
+import numpy as np
+from scipy import sparse
+
+from crossbook.linking.default.arrays import Floats, raised, scale_columns, sparse_unit, unit
+from crossbook.linking.default.encodings import Encodings
+from crossbook.linking.default.vectors import Vectors
+
+_COLUMNS_AT_ONCE = 512
+_PRIOR_SECTIONS = 4
+"""A book's mean says little if it has few sections, so it counts as if there were this many more without one."""
+_USUAL_SPREAD = 0.15
+_PARENT_TITLE_WEIGHT = 2
+
+
+def weighted(book: Vectors, counts: sparse.csr_array, repetition: float, rarity: float) -> sparse.csr_array:
+    """Unit rows of count^repetition * idf^rarity, with more weight for the terms of titles. (section x term)"""
+    vocabulary = book.vocabulary
+    weights = vocabulary.idf**rarity * (1 + rarity * vocabulary.is_in_a_title)
+    return sparse_unit(scale_columns(raised(counts, repetition), weights))
+
+
+def topics(book: Vectors) -> sparse.csr_array:
+    """What each section is about, with all below it and under its parent's title. (section x term)"""
+    above = book.vocabulary.title_counts[book.outline.parent] * np.float32(_PARENT_TITLE_WEIGHT)
+    return weighted(book, book.subtree_mentions + above, repetition=0.75, rarity=0.5)
+
+
+def products(a: sparse.csr_array, b: sparse.csr_array) -> Floats:
+    """Of each row of a with each row of b."""
+    result = np.empty((a.shape[0], b.shape[0]), np.float32)
+    for start in range(0, b.shape[0], _COLUMNS_AT_ONCE):
+        columns = slice(start, start + _COLUMNS_AT_ONCE)
+        result[:, columns] = a @ b[columns].T.toarray(order="C")
+    return result
+
+
+def centre(cosines: Floats, a: sparse.csr_array, b: sparse.csr_array) -> Floats:
+    """From the cosines of unit rows, those that they have once each book's mean row is taken from them.
+
+    Centring the rows themselves would make them dense.
+    """
+
+    def trust_and_lengths(rows: sparse.csr_array) -> tuple[float, Floats]:
+        trust = rows.shape[0] / (rows.shape[0] + _PRIOR_SECTIONS)
+        mean = rows.sum(axis=0) * np.float32(trust / rows.shape[0])
+        return trust, np.sqrt(1 - 2 * (rows @ mean) + mean @ mean)
+
+    (trust_a, lengths_a), (trust_b, lengths_b) = trust_and_lengths(a), trust_and_lengths(b)
+    centred: Floats = cosines - trust_a * cosines.mean(axis=0)
+    centred -= trust_b * centred.mean(axis=1, keepdims=True)
+    centred /= lengths_a[:, None]
+    centred /= lengths_b
+    return centred
+
+
+def translated_cosines(a: sparse.csr_array, b: sparse.csr_array, lexicon: sparse.csr_array) -> tuple[Floats, Floats]:
+    """Of term vectors, as the mean of translating a and translating b: plain, and centred."""
+    a_in_b, b_in_a = sparse_unit(a @ lexicon), sparse_unit(b @ lexicon.T.tocsr())
+    there, back = products(b, a_in_b).T, products(a, b_in_a)
+    return (there + back) / 2, (centre(there, a_in_b, b) + centre(back, a, b_in_a)) / 2
+
+
+def centred_pair(a: Encodings, b: Encodings) -> tuple[Floats, Floats]:
+    """Each book's vectors without its mean. The mean of a small book leans on that of both."""
+    sizes = len(a.keys), len(b.keys)
+    prior = (sizes[0] * a.mean + sizes[1] * b.mean) / sum(sizes)
+
+    def centred(own: Encodings, size: int) -> Floats:
+        return unit(own.vectors - (size * own.mean + _PRIOR_SECTIONS * prior) / (size + _PRIOR_SECTIONS))
+
+    return centred(a, sizes[0]), centred(b, sizes[1])
+
+
+def standard(cosines: Floats) -> Floats:
+    """In standard deviations from the pair's mean. A few sections cannot tell the spread, so it has a prior."""
+    prior = _PRIOR_SECTIONS**2
+    spread = np.sqrt((cosines.size * float(cosines.var()) + prior * _USUAL_SPREAD**2) / (cosines.size + prior))
+    return (cosines - cosines.mean()) / np.float32(spread)

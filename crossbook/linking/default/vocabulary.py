@@ -1,0 +1,158 @@
+"""The terms of a book: its words, and the phrases that it uses as if they were words."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from crossbook.linking.default.arrays import Floats, Positions, tally
+from crossbook.linking.default.encodings import Encodings
+from crossbook.text.analysis import Analyzer
+from crossbook.vsm.phrases import Phrases
+
+TITLE_WEIGHT = 3
+_USUAL_COUNT = 3
+_FEWEST_WORDS, _MOST_WORDS = 600, 6000
+"""A small book keeps its rare words too, and a huge one only its commoner words."""
+_MOST_GLOSSARY_TERMS = 6000
+_PHRASES_PER_WORD = 0.35
+_PHRASE_COUNT = 4
+_PHRASE_COHESION = 0.08
+_SPELLINGS_SAMPLED = 15
+# What may stand inside a phrase: a space, a hyphen, or a short stop word as in "écart à la moyenne".
+_JOINT = re.compile(r"[-–]?|(?:['’]s)?\s| ?(?:[^\W\d]{1,3}[ '’]){1,2}")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    stems: list[str]
+    """Those of a phrase are joined by spaces."""
+    spellings: list[str]
+    """The commonest in the book."""
+    counts: sparse.csr_array
+    """In each section's own text. A word also counts where it is part of a phrase. (section x term)"""
+    title_counts: sparse.csr_array
+    """(section x term)"""
+    concepts: sparse.csr_array
+    """1 where the term names the concept. (term x concept)"""
+    concept_parts: sparse.csr_array
+    """1 where the term is a word of one of the concept's names. (term x concept)"""
+    encodings: Encodings
+    """Of the spellings."""
+
+    @cached_property
+    def is_phrase(self) -> NDArray[np.bool_]:
+        return np.array([" " in stem for stem in self.stems], bool)
+
+    @cached_property
+    def is_in_a_title(self) -> NDArray[np.bool_]:
+        return np.bincount(self.title_counts.indices, minlength=len(self.stems)) > 0
+
+    @cached_property
+    def mentions(self) -> sparse.csr_array:
+        """Counts in text and title together. (section x term)"""
+        return self.counts + np.float32(TITLE_WEIGHT) * self.title_counts
+
+    @cached_property
+    def idf(self) -> Floats:
+        sections = np.bincount(self.mentions.indices, minlength=len(self.stems))
+        return np.log((self.counts.shape[0] + 1) / (sections + 0.5)).astype(np.float32)
+
+
+class TokenStream:
+    """The tokens of many texts, end to end."""
+
+    def __init__(self, texts: Sequence[str], analyzer: Analyzer) -> None:
+        self.texts = texts
+        numbers: defaultdict[str, int] = defaultdict(lambda: len(numbers))
+        rows = [
+            np.array([(numbers[stem], start, end) for stem, _, start, end in analyzer.tokens(text)], np.int32)
+            for text in texts
+        ]
+        self.stems = list(numbers)
+        self.sizes = np.array([len(row) for row in rows], np.int32)
+        self.text = np.repeat(np.arange(len(texts), dtype=np.int32), self.sizes)
+        self.word, self.start, self.end = np.concatenate([row.reshape(-1, 3) for row in rows]).T
+
+    def spelling(self, first: int, last: int) -> str:
+        return self.texts[self.text[first]][self.start[first] : self.end[last]]
+
+    def joined(self, firsts: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """Whether each of these tokens may form a phrase with the next."""
+        gaps = zip(self.text[firsts].tolist(), self.end[firsts].tolist(), self.start[firsts + 1].tolist(), strict=True)
+        found = [start <= end or bool(_JOINT.fullmatch(self.texts[text], end, start)) for text, end, start in gaps]
+        return np.array(found, bool) & (self.text[firsts] == self.text[firsts + 1])
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    words: tuple[int, ...]
+    firsts: NDArray[np.intp]
+    """The token at which each occurrence starts."""
+
+
+def find_terms(tokens: TokenStream, weight_of_text: Positions, glossary: Phrases | None) -> list[Term]:
+    """The frequent words, the pairs of words that stick together, and the glossary's phrases."""
+    weights = weight_of_text[tokens.text]
+    counts = np.bincount(tokens.word, weights, len(tokens.stems))
+    size = np.clip(np.count_nonzero(counts >= _USUAL_COUNT), _FEWEST_WORDS, _MOST_WORDS)
+    kept = np.isin(tokens.word, np.argsort(-counts, kind="stable")[:size])
+    terms = {(word,): firsts for word, firsts in _grouped(tokens.word[kept], np.flatnonzero(kept))}
+    phrases = _collocations(tokens, weights, counts, int(size * _PHRASES_PER_WORD))
+    for term in chain(phrases, _glossary_phrases(tokens, glossary) if glossary else ()):
+        terms[term.words] = term.firsts
+    return [Term(words, firsts) for words, firsts in terms.items()]
+
+
+def commonest_spelling(tokens: TokenStream, term: Term) -> str:
+    sample = term.firsts[:: max(1, len(term.firsts) // _SPELLINGS_SAMPLED)].tolist()
+    spellings = Counter(" ".join(tokens.spelling(first, first + len(term.words) - 1).split()) for first in sample)
+    return max(spellings, key=spellings.__getitem__).replace("$", "")
+
+
+def count_terms(tokens: TokenStream, terms: list[Term]) -> sparse.csr_array:
+    """(text x term)"""
+    firsts = np.concatenate([np.empty(0, np.intp), *(term.firsts for term in terms)])
+    columns = np.repeat(np.arange(len(terms)), [len(term.firsts) for term in terms])
+    return tally(tokens.text[firsts], columns, (len(tokens.texts), len(terms)))
+
+
+def _collocations(tokens: TokenStream, weights: Positions, counts: NDArray[np.number], most: int) -> Iterator[Term]:
+    left, right = tokens.word[:-1], tokens.word[1:]
+    _, pair = np.unique(left.astype(np.int64) * len(counts) + right, return_inverse=True)
+
+    def cohesion(firsts: NDArray[np.intp]) -> NDArray[np.float64]:
+        together = np.bincount(pair[firsts], weights[firsts])[pair[firsts]]
+        return np.where(together >= _PHRASE_COUNT, together / np.sqrt(counts[left[firsts]] * counts[right[firsts]]), 0)
+
+    firsts = np.flatnonzero(left != right)
+    firsts = firsts[cohesion(firsts) >= _PHRASE_COHESION]
+    firsts = firsts[tokens.joined(firsts)]
+    firsts = firsts[cohesion(firsts) >= _PHRASE_COHESION]
+    groups = [group for _, group in _grouped(pair[firsts], firsts)]
+    for group in sorted(groups, key=lambda group: -weights[group].sum())[:most]:
+        yield Term((int(left[group[0]]), int(right[group[0]])), group)
+
+
+def _glossary_phrases(tokens: TokenStream, glossary: Phrases) -> Iterator[Term]:
+    found = glossary.find(glossary.number(tokens.stems)[tokens.word])
+    unbroken = np.ones(len(found.start), bool)
+    for step in range(int((found.end - found.start).max(initial=1)) - 1):
+        longer = found.start + step + 1 < found.end
+        unbroken[longer] &= tokens.joined(found.start[longer] + step)
+    groups = _grouped(found.phrase[unbroken], found.start[unbroken])
+    for phrase, firsts in sorted(groups, key=lambda group: -len(group[1]))[:_MOST_GLOSSARY_TERMS]:
+        words = tokens.word[firsts[0] : firsts[0] + len(glossary.word_runs[phrase])]
+        yield Term(tuple(words.tolist()), firsts)
+
+
+def _grouped(keys: NDArray[np.integer], values: NDArray[np.intp]) -> Iterator[tuple[int, NDArray[np.intp]]]:
+    order = np.argsort(keys, kind="stable")
+    distinct, starts = np.unique(keys[order], return_index=True)
+    return zip(distinct.tolist(), np.split(values[order], starts)[1:], strict=True)
