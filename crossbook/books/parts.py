@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from crossbook.books.types import Section
 
@@ -20,7 +21,7 @@ def split_into_parts(pieces: list[Section]) -> list[Section]:
     """Regroup untitled pieces (paragraphs, pages or one whole text) into parts of about `PART_LENGTH`."""
     groups: list[list[Section]] = []
     length = PART_LENGTH
-    for piece in (small for piece in pieces for small in _cut(piece)):
+    for piece in chain.from_iterable(map(_cut, pieces)):
         if length >= PART_LENGTH:
             groups.append([])
             length = 0

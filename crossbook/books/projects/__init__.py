@@ -1,0 +1,1 @@
+"""Books of several files: zips, folders and course exports."""
