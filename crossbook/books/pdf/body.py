@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 
@@ -35,13 +36,29 @@ class Body:
     def _pages(self) -> list[int]:
         return [line.page for line in self.lines]
 
+    @cached_property
+    def leading(self) -> float:
+        """The usual step from line to line, in font sizes."""
+        size = self.style.size
+        steps = Counter(
+            round((below.baseline - above.baseline) / size, 2)
+            for above, below in pairwise(self.lines)
+            if above.size == below.size == size and len(above.text) > 30 and below.baseline > above.baseline
+        )
+        return min(steps.most_common(1)[0][0], 2.5) if steps else 1.2
+
     def on_page(self, page: int) -> range:
         return range(bisect_left(self._pages, page), bisect_left(self._pages, page + 1))
 
+    def opens_page(self, heading: Heading) -> bool:
+        return heading.start - self.on_page(heading.page).start <= 1
+
     def stands_out(self, line: Line) -> bool:
         """Whether it is set as a heading could be."""
-        size = line.size / self.style.size
-        return size > 1.08 or (line.bold and not self.style.bold and size > 0.88)
+        return self.is_large(line.style) or (line.bold and not self.style.bold and line.size > 0.88 * self.style.size)
+
+    def is_large(self, style: Style) -> bool:
+        return style.size > 1.07 * self.style.size
 
     def printings(self, title: str, positions: Iterable[int]) -> Iterator[tuple[float, Heading]]:
         """The places that could be the heading with this title, each with a score: about 100 for a sure one."""
@@ -63,7 +80,7 @@ class Body:
                 )
                 same_number = bool(number and printed.title) and printed.number == number
                 if likeness + 15 * same_number >= (75 if prominent else 92):
-                    heading = Heading(start, end, first.page, text, style=first.style)
+                    heading = Heading(start, end, first.page, text, first.style)
                     if printed.title and (numbered or printed.division or not printed.number.isalpha()):
                         heading.number, heading.title, heading.division = printed
                     elif same_number and text.startswith(f"{number}."):

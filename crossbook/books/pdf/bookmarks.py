@@ -10,7 +10,7 @@ import pypdfium2.raw as raw
 from crossbook.books.pdf.body import Body
 from crossbook.books.pdf.characters import mend_characters
 from crossbook.books.pdf.metadata import pdf_string
-from crossbook.books.pdf.numbering import comparable, split_number
+from crossbook.books.pdf.numbering import split_number
 from crossbook.books.pdf.types import Heading, Page
 
 _MAX_DEPTH = 12
@@ -61,7 +61,7 @@ def bookmarked_headings(bookmarks: list[Bookmark], body: Body, pages: list[Page]
         if heading is None:
             lost.append(bookmark.title)
             continue
-        if heading.end > heading.start:
+        if heading.is_printed:
             body.take_label(heading)
         _name(heading, bookmark.title)
         heading.level = bookmark.level
@@ -90,7 +90,7 @@ def _printings(title: str, page: int, y: float, body: Body, taken: set[int]) -> 
 def _unprinted(title: str, page: int, y: float, body: Body) -> Heading:
     on_page = body.on_page(page)
     start = next((position for position in on_page if body.lines[position].baseline >= y), on_page.stop)
-    return Heading(start, start, page, title)
+    return Heading(start, start, page, title, body.style)
 
 
 def _between_neighbours(bookmarks: list[Bookmark], index: int, body: Body, start: int) -> Heading | None:
@@ -103,11 +103,10 @@ def _between_neighbours(bookmarks: list[Bookmark], index: int, body: Body, start
 
 
 def _name(heading: Heading, title: str) -> None:
-    """The bookmark's wording is kept, since it has no line breaks. It may or may not repeat the number."""
+    """The bookmark's wording is kept. It may or may not repeat the printed number."""
     number, bare, division = split_number(title)
-    if bare and number and comparable(bare) != "" and (number == heading.number or division or "." in number):
-        heading.number, heading.title, heading.division = number, bare, division or heading.division
-    elif bare and number.isdecimal() and not heading.number:
-        heading.number, heading.title = number, bare
-    else:
+    if bare and number and (number == heading.number or division or not number.isalpha()):
+        heading.number, heading.division, title = heading.number or number, division or heading.division, bare
+    # Browsers leave out the spaces at a heading's line breaks, and TeX leaves its commands in.
+    if heading.title.replace("\n", "") != title and not ("\\" in title and heading.is_printed):
         heading.title = title

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+WORD = re.compile(r"[^\W\d_]{2}|[\u3040-\u9fff]")
+"""Enough letters to tell words from numbers and formulas."""
+
 ACCENTS = {
     "¨": "\u0308",
     "´": "\u0301",
@@ -17,6 +20,11 @@ ACCENTS = {
     "˙": "\u0307",
     "˛": "\u0328",
     "¯": "\u0304",
+    # Bitmap fonts have no Unicode map, and give their accents by their places in the font.
+    "\x7f": "\u0308",
+    "\x13": "\u0301",
+    "\x12": "\u0300",
+    "\x18": "\u0327",
 }
 """The combining form of each accent that TeX sets as a character of its own."""
 
@@ -28,17 +36,28 @@ _TEX_LIGATURES = dict(
     zip("\x1b\x1c\x1d\x1e\x1f\x0b\x0c\x0e\x0f", "ff fi fl ffi ffl ff fi ffi ffl".split(), strict=True)
 )
 _TEX_LIGATURE = re.compile(r"[\x0b\x0c\x0e\x0f\x1b-\x1f](?:(?=[^\W\d_]{2})|(?<=[^\W\d_]{2}.)|(?<=\w.)(?=[a-z]))")
+# An accent beside its letter, as text copied from TeX has it. `´` also serves as an apostrophe, and "`" as a quote.
+_LOOSE_ACCENT = re.compile(
+    r"¨[aeiouıAEIOU]|¸[cC]|(?<!\b[lLcCjJ])(?<!\b[qQ]u)´[eE]|(?<!\b[lLdDjJnNsS])(?<![qQ]u)´[aiıouAIOU]"
+    r"|(?:(?<=[^\W\d_])|(?<!\S)(?=`[aA] [^`]*$))`[aeiıouAEIOU]|(?<=[a-z])˜[nao]|ˆ[aeiıou](?=[a-z]{2}|t)|(?<=[a-z]{2})ˆ[aeiıou]"
+)
 
 
 def mend_characters(text: str) -> str:
     """Plain letters, single spaces and no control codes. Any hyphen at the end becomes a plain one."""
     if text.endswith(("\ufffe", "\xad", "\u2010")):
         text = text[:-1] + "-"
-    if not (text.isascii() and text.isprintable()):
+    if "`" in text or not (text.isascii() and text.isprintable()):
         text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore")
         text = _VARIANTS.sub(lambda letters: unicodedata.normalize("NFKC", letters[0]), text)
         if not text.isprintable():
             text = _TEX_LIGATURE.sub(lambda code: _TEX_LIGATURES[code[0]], text)
             text = _NO_TEXT.sub("", " ".join(text.split()))
+        text = _LOOSE_ACCENT.sub(lambda pair: accented(pair[0][1], pair[0][0]), text)
         text = unicodedata.normalize("NFC", text)
     return " ".join(text.split())
+
+
+def accented(letter: str, accent: str) -> str:
+    """TeX puts accents on an i without its dot."""
+    return ("i" if letter in ("ı", "\x10") else letter) + ACCENTS[accent]

@@ -58,11 +58,16 @@ def _bands(blocks: list[_Block]) -> list[list[_Block]]:
     """Strips from top to bottom. Columns go on past a gap that happens to cross them all."""
     bands: list[list[_Block]] = []
     for strip in _parted(blocks, lambda block: (block.top, block.bottom)):
-        if bands and len(_columns(bands[-1])) > 1 and len(_columns(bands[-1] + strip)) > 1:
+        if bands and _has_columns(bands[-1]) and len(_columns(bands[-1] + strip)) > 1:
             bands[-1] += strip
         else:
             bands.append(strip)
     return bands
+
+
+def _has_columns(blocks: list[_Block]) -> bool:
+    """More than a title with a label beside it."""
+    return sum(len(block.lines) for block in blocks) >= 5 and len(_columns(blocks)) > 1
 
 
 def _columns(blocks: list[_Block]) -> list[list[_Block]]:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from crossbook.books.pdf.body import Body
+from crossbook.books.pdf.characters import WORD
 from crossbook.books.pdf.numbering import comparable, roman_value, split_number
 from crossbook.books.pdf.types import Heading, Line
 
 _PAGE = re.compile(r"(?<=[\s.…·_])(?:\d{1,4}|[ivxl]{1,7}|[IVXL]{1,7})$")
 _LEADER = " .…·_"
-_WORD = re.compile(r"[^\W\d_]{2}")
 _MAX_GAP = 4
 """Lines between two entries: the rest of a long title, a part's title, an author."""
 
@@ -64,7 +64,7 @@ def _runs(body: Body, skipped: set[int]) -> Iterator[list[_Entry]]:
 
 def _ends_list(last: _Entry, entry: _Entry, body: Body) -> bool:
     """A `Chapter 1` on the next page also ends in a number."""
-    return not entry.has_leader and not _WORD.search(split_number(body.lines[entry.position].text).title)
+    return not entry.has_leader and not WORD.search(split_number(body.lines[entry.position].text).title)
 
 
 def _entry(position: int, line: Line) -> _Entry | None:
@@ -74,7 +74,7 @@ def _entry(position: int, line: Line) -> _Entry | None:
     before = line.text[: page.start()]
     title = before.rstrip(_LEADER)
     has_leader = len(before[len(title) :].replace(" ", "").replace("…", "...")) >= 3
-    if not has_leader and not (before.endswith(" ") and _WORD.search(title)):
+    if not has_leader and not (before.endswith(" ") and WORD.search(title)):
         return None
     return _Entry(position, title, page[0], has_leader)
 
@@ -91,7 +91,7 @@ def _is_ordered(run: list[_Entry]) -> bool:
 def _span(run: list[_Entry], body: Body) -> range:
     """The lines of a list, with its title."""
     start, end = run[0].position, run[-1].position + 1
-    while end - 1 > start and not run[-1].has_leader and not _WORD.search(split_number(body.lines[end - 1].text).title):
+    while end - 1 > start and not run[-1].has_leader and not WORD.search(split_number(body.lines[end - 1].text).title):
         end -= 1
     first = body.lines[start]
     above = body.lines[max(start - 3, body.on_page(first.page).start) : start]

@@ -13,12 +13,11 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from crossbook.books.pdf.characters import ACCENTS, mend_characters
+from crossbook.books.pdf.characters import ACCENTS, WORD, accented, mend_characters
 from crossbook.books.pdf.types import Line, Page, Style
 
 # PDFium puts U+FFFE for a hyphen at the end of a line, and no line break after it.
 _FRAGMENT = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
-_WORD = re.compile(r"[^\W\d_]{2}")
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|-bd|^(?:cm|sf|ec)(?:ss)?(?:b[x\di]|sx)|[a-z]t?b$|-w[6-9]", re.I)
 _SUBSET = re.compile(r"^[A-Z]{6}\+")
@@ -46,13 +45,14 @@ class _Characters:
         self._name = ctypes.create_string_buffer(256)
         self._styles: dict[tuple[float, bytes], Style] = {}
         self._text = self._read_text()
-        self._spans = [match.span() for match in _FRAGMENT.finditer(self._text)]
         self._turn = self._main_turn()
         self._cos, self._sin = _TURNS[self._turn]
         left, bottom, right, top = self._bounds
         xs, ys = zip(self._turned(left, bottom), self._turned(right, top), strict=True)
         self._left, self._top = min(xs), min(ys)
         self._width, self._height = max(xs) - self._left, max(ys) - self._top
+        self._edited = self._attach_accents()
+        self._spans = [match.span() for match in _FRAGMENT.finditer(self._text)]
 
     def read(self) -> Page:
         lines: list[Line] = []
@@ -77,10 +77,9 @@ class _Characters:
         return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
     def _main_turn(self) -> int:
-        lengths = Counter[int | None]()
-        for start, end in self._spans[:: max(1, len(self._spans) // 12)]:
-            lengths[self._turn_at(start)] += end - start
-        return max(range(4), key=lengths.__getitem__)
+        sample = range(0, len(self._text), len(self._text) // 12 + 1)
+        turns = [self._turn_at(i) for i in sample if not self._text[i].isspace()]
+        return max(range(4), key=turns.count)
 
     def _turn_at(self, i: int) -> int | None:
         raw.FPDFText_GetMatrix(self._handle, i, self._matrix)
@@ -117,11 +116,11 @@ class _Characters:
         if self._turn_at(start) != self._turn:
             return None
         text = self._text
-        word = _WORD.search(text, start, end)
+        word = WORD.search(text, start, end)
         first = word.end() - 1 if word else start
         style = self._style(first)
         bold = style.bold
-        if word and (middle := _WORD.search(text, (first + end) // 2, end)):
+        if word and (middle := WORD.search(text, (first + end) // 2, end)):
             other = self._style(middle.start())
             if bold or other is not style:
                 last = self._style(max(middle.start(), end - 2 - (text[end - 2] == " ")))
@@ -130,35 +129,41 @@ class _Characters:
                     style, first = other, middle.start()
         (left, left_end), (right_start, right) = self._extent(start), self._extent(end - 1)
         baseline = self._origin(first)[1]
-        content = mend_characters(self._with_accents(start, end))
+        content = mend_characters("".join(self._edited[start:end]) if self._edited else text[start:end])
         if not content or not (0 <= baseline <= self._height and right >= 0 and left <= self._width):
             return None
         return Line(content, self._index, min(left, right_start), max(left_end, right), baseline, style, bold)
 
-    def _with_accents(self, start: int, end: int) -> str:
-        """TeX draws an accent apart from its letter. One that stands over or under a letter becomes part of it."""
-        if not _ACCENT.search(self._text, start, end):
-            return self._text[start:end]
-        characters = list(self._text[start:end])
-        for accent in _ACCENT.finditer(self._text, start, end):
-            at = accent.start()
-            centre = sum(self._extent(at)) / 2
-            for i in (at + 1, *range(at - 1, max(at - 60, start - 1), -1)):
-                if start <= i < end and self._text[i].isalpha() and accent[0] != self._text[i]:
-                    left, right = self._extent(i)
-                    if left <= centre <= right:
-                        characters[i - start] = characters[i - start].replace("ı", "i") + ACCENTS[accent[0]]
-                        characters[at - start] = ""
-                        self._close_gap(characters, start, at)
-                        break
-        return "".join(characters)
+    def _attach_accents(self) -> list[str] | None:
+        """The page's characters with TeX's accents on their letters, or None if it has no such accents.
 
-    def _close_gap(self, characters: list[str], start: int, at: int) -> None:
-        """Removes the spaces that PDFium made up around an accent in the middle of a word."""
-        before, after = at - 1 - (self._text[at - 1] == " "), at + 1 + (self._text[at + 1 : at + 2] == " ")
-        inside = start <= before and after < start + len(characters)
-        if inside and self._extent(after)[0] - self._extent(before)[1] < 0.18 * self._style(before).size:
-            characters[before + 1 - start : after - start] = [""] * (after - before - 1)
+        An accent is a character of its own, which PDFium may sort to anywhere in its line. Its place tells its letter.
+        """
+        pairs = [(m.start(), i) for m in _ACCENT.finditer(self._text) if (i := self._letter_of(m.start())) is not None]
+        if not pairs:
+            return None
+        edited, blanked = list(self._text), list(self._text)
+        for at, letter in pairs:
+            edited[letter] = accented(edited[letter], self._text[at])
+            edited[at], blanked[at] = "", " "
+            # PDFium makes up spaces around an accent, even in the middle of a word.
+            before, after = at - 1 - (self._text[at - 1] == " "), at + 1 + (self._text[at + 1 : at + 2] == " ")
+            if before >= 0 and after - before > 2 and self._text[after : after + 1].strip():
+                gap = self._extent(after)[0] - self._extent(before)[1]
+                if abs(gap) < 0.18 * self._style(before).size:
+                    edited[before + 1 : after] = [""] * (after - before - 1)
+        self._text = "".join(blanked)
+        return edited
+
+    def _letter_of(self, accent: int) -> int | None:
+        size = self._style(accent).size
+        raw.FPDFText_GetCharBox(self._handle, accent, self._x, self._x2, self._y, self._y2)
+        up = (0.35 if ACCENTS[self._text[accent]] in "\u0327\u0328" else -0.35) * size
+        x = (self._x.value + self._x2.value) / 2 - up * self._sin
+        y = (self._y.value + self._y2.value) / 2 + up * self._cos
+        found: int = raw.FPDFText_GetCharIndexAtPos(self._handle, x, y, 0, 0)
+        letter = self._text[found] if found >= 0 else ""
+        return found if (letter.isalpha() or letter == "\x10") and letter not in ACCENTS else None
 
     def _in_columns(self) -> Iterator[tuple[int, int]]:
         """The spans, cut at the gutter where the file draws two columns of prose row by row."""

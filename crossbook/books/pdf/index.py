@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from crossbook.books.pdf.body import Body
 from crossbook.books.pdf.hyphens import Spelling
+from crossbook.books.pdf.characters import WORD
 from crossbook.books.pdf.numbering import comparable, roman_value
 from crossbook.books.pdf.types import Line
 
 _REFERENCE = re.compile(r"(\d{1,4}|[ivxl]{1,7})(?:[–—-](\d{1,4}|[ivxl]{1,7}))?(?:ff?\.?|[nt])?")
-_WORD = re.compile(r"[^\W\d_]{2}")
 _CROSS_REFERENCE = re.compile(r"[,.(] ?(?:see|siehe|s\.|voir|véase|ver|vedi|zie|см\.) .*|^(?:see|siehe|voir) .*", re.I)
 _MIN_ENTRIES = 10
 _MAX_RANGE = 30
@@ -38,12 +38,12 @@ def read_index(body: Body, labels: list[str], spelling: Spelling) -> Index:
         entries = list(_entries([body.lines[position] for position in run]))
         initials = [comparable(main)[:1] for main, sub, _ in entries if not sub]
         ordered = sum(a <= b for a, b in pairwise(initials)) >= 0.85 * (len(initials) - 1)
-        if len(entries) >= _MIN_ENTRIES and ordered and len(set(initials)) > 3:
+        if len(initials) >= _MIN_ENTRIES and ordered and len(set(initials)) > 3:
             index.positions.update(run)
             pages: dict[str, list[int]] = defaultdict(list)
             for main, sub, references in entries:
                 pages[spelling.join([main, sub]).strip()] += _pages(references, page_of)
-            index.terms.extend(Term(text, found) for text, found in pages.items() if found and _WORD.search(text))
+            index.terms.extend(Term(text, found) for text, found in pages.items() if found and WORD.search(text))
     return index
 
 

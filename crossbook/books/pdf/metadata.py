@@ -9,7 +9,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from crossbook.books.pdf.body import Body
-from crossbook.books.pdf.numbering import split_number
+from crossbook.books.pdf.characters import WORD
+from crossbook.books.pdf.types import Heading
 
 # What programs fill in when the author gives nothing: a file name, a path or a placeholder.
 _NO_TITLE = re.compile(
@@ -20,7 +21,6 @@ _NO_TITLE = re.compile(
 _NO_AUTHOR = re.compile(
     r"\W*(?:anonymous|unknown|unspecified|admin|administrator|user|owner|author)?\W*", re.IGNORECASE
 )
-_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def pdf_string(ask: Callable[[object, int], int]) -> str:
@@ -30,9 +30,9 @@ def pdf_string(ask: Callable[[object, int], int]) -> str:
     return " ".join(bytes(buffer).decode("utf-16-le", "ignore").replace("\0", "").split())
 
 
-def read_title(document: pdfium.PdfDocument, body: Body) -> str:
+def read_title(document: pdfium.PdfDocument) -> str:
     title = pdf_string(partial(raw.FPDF_GetMetaText, document, b"Title"))
-    return _printed_title(body) if _NO_TITLE.fullmatch(title) else title
+    return "" if _NO_TITLE.fullmatch(title) else title
 
 
 def read_authors(document: pdfium.PdfDocument) -> str | None:
@@ -49,15 +49,16 @@ def read_labels(document: pdfium.PdfDocument) -> list[str]:
     return labels if any(labels) else []
 
 
-def _printed_title(body: Body) -> str:
-    """The largest words on the first page with text, unless they are a numbered heading."""
-    first_page = [position for position in body.on_page(body.lines[0].page) if _WORD.search(body.lines[position].text)]
+def printed_title(body: Body, dropped: set[int], headings: list[Heading]) -> str:
+    """The largest words on the first page with text, unless they head the contents or one of several chapters."""
+    first_page = [position for position in body.on_page(body.lines[0].page) if WORD.search(body.lines[position].text)]
     start = max(first_page, key=lambda position: body.lines[position].size, default=None)
-    if start is None or body.lines[start].size < 1.15 * body.style.size:
+    if start is None or start in dropped or body.lines[start].size < 1.15 * body.style.size:
+        return ""
+    alike = [heading for heading in headings if heading.style == body.lines[start].style]
+    if any(heading.start <= start < heading.end and (heading.number or len(alike) > 1) for heading in headings):
         return ""
     end = start + 1
     while end < start + 4 and body.continues(end):
         end += 1
-    title = " ".join(line.text for line in body.lines[start:end])
-    number, _, division = split_number(title)
-    return "" if division or number[:1].isdecimal() else title
+    return " ".join(line.text for line in body.lines[start:end])

@@ -18,7 +18,13 @@ from crossbook.books.pdf.extraction import extract_page
 from crossbook.books.pdf.index import read_index
 from crossbook.books.pdf.margins import strip_margins
 from crossbook.books.pdf.paragraphs import Paragraphs
-from crossbook.books.pdf.sections import cut_at_headings, cut_at_pages, extend_over_children, index_entries
+from crossbook.books.pdf.sections import (
+    cut_at_headings,
+    cut_at_pages,
+    extend_over_children,
+    index_entries,
+    qualify_numbers,
+)
 from crossbook.books.pdf.types import Heading, Page
 from crossbook.books.pdf.typography import complete_outline
 from crossbook.books.tree import build_tree
@@ -43,7 +49,7 @@ def read_pdf(path: Path, name: str, progress: Progress = unwatched) -> Imported:
         bookmarks = read_bookmarks(document)
         declared_labels = metadata.read_labels(document)
         book = Book(
-            title=metadata.read_title(document, body),
+            title=metadata.read_title(document),
             authors=metadata.read_authors(document),
             language=metadata.read_language(document),
             sections=[],
@@ -59,11 +65,15 @@ def read_pdf(path: Path, name: str, progress: Progress = unwatched) -> Imported:
     if lost:
         warnings.append(f"Bookmarks of {name} that lead nowhere were left out: {listing(lost, most=10)}.")
     dropped = contents.positions | index.positions
+    book.title = book.title or metadata.printed_title(body, dropped, headings)
     if headings:
         for heading in headings:
             heading.title = paragraphs.spelling.join(heading.title.split("\n"))
         cuts = cut_at_headings(headings, body, pages, dropped, paragraphs)
         book.sections = build_tree(cut.heading for cut in cuts)
+        numbers = [heading.number for heading in headings if heading.number]
+        if len(set(numbers)) < 0.8 * len(numbers):
+            qualify_numbers(book.sections, above="")
         extend_over_children(book.sections)
         assign_ids(book)
         book.index = index_entries(index.terms, cuts)
@@ -80,7 +90,7 @@ def _outline(
     marked, lost = bookmarked_headings(bookmarks, body, pages)
     marked = [h for h in marked if not (h.start in contents.positions and h.start + 1 in contents.positions)]
     skipped = contents.positions | in_index
-    printed = sum(heading.end > heading.start for heading in marked)
+    printed = sum(heading.is_printed for heading in marked)
     # Scanners and merging tools leave bookmarks such as `Page 12` or `scan_03.pdf`, which name nothing in the book.
     if len(marked) >= 2 and (printed >= 0.3 * len(marked) or not complete_outline([], body, skipped, False)):
         return complete_outline(marked, body, skipped, has_levels=True), lost

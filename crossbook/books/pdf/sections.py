@@ -30,7 +30,7 @@ def cut_at_headings(
     front = [body.lines[position] for position in range(headings[0].start) if position not in dropped]
     if sum(len(line.text.split()) for line in front if not body.stands_out(line)) >= _MIN_FRONT_MATTER:
         # At the deepest level, it takes no chapter for its child.
-        headings = [Heading(0, 0, front[0].page, "", level=max(levels)), *headings]
+        headings = [Heading(0, 0, front[0].page, "", body.style, level=max(levels)), *headings]
     cuts = []
     for heading, stop in zip(headings, [*(h.start for h in headings[1:]), len(body.lines)], strict=True):
         lines = [body.lines[position] for position in range(heading.end, stop) if position not in dropped]
@@ -54,6 +54,15 @@ def cut_at_pages(body: Body, dropped: set[int], paragraphs: Paragraphs) -> list[
         Section(text=paragraphs.text(list(lines)), pages=(page + 1, page + 1), top=0)
         for page, lines in groupby(kept, lambda line: line.page)
     ]
+
+
+def qualify_numbers(sections: list[Section], above: str) -> None:
+    """Where a book counts its sections anew in each chapter, section 2 of chapter 5 gets the id `5.2`."""
+    for section in sections:
+        printed = section.id
+        if printed and above:
+            section.id = f"{above}.{printed.rpartition('.')[2]}"
+        qualify_numbers(section.sections, section.id if printed[:1].isdecimal() or above else "")
 
 
 def extend_over_children(sections: list[Section]) -> None:

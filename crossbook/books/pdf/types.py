@@ -47,9 +47,18 @@ class Heading:
     page: int
     title: str
     """With its line breaks, if it comes from the page."""
+    style: Style
     number: str = ""
-    level: float = 0
-    """Only the order of levels counts: a heading lies inside the last one with a lower level."""
-    style: Style | None = None
     division: str = ""
-    """`part`, `chapter` or `appendix`, where the book prints such a word beside the number."""
+    """`part`, `chapter`, `appendix` or `section`, where the book prints such a word beside the number."""
+    level: int = 0
+    """Only the order of levels counts: a heading lies inside the last one with a lower level."""
+
+    @property
+    def is_printed(self) -> bool:
+        return self.end > self.start
+
+    @property
+    def depth(self) -> int:
+        """How deep its number goes: 0 for `3`, 1 for `3.2`."""
+        return self.number.count(".")
