@@ -1,0 +1,49 @@
+from fastapi import HTTPException, UploadFile
+from sqlalchemy import delete, update
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from app.db.catalog import BookEntry
+from app.db.jobs import concerns, fail_jobs
+from app.db.queue import Task, enqueue, lock_collection
+from app.db.tables import BookRow, JobKind, JobRow
+from app.jobs.queueing import queue_upload
+from app.jobs.schemas import Job
+
+
+async def upload_book(
+    db: AsyncSession,
+    collection_id: str,
+    book_id: str,
+    file: UploadFile,
+    *,
+    language: str | None = None,
+    title: str | None = None,
+    draft: bool | None = None,
+) -> Job:
+    """`draft` None leaves a known book as it is, and shows a new one."""
+    job = await queue_upload(db, JobKind.BOOK, collection_id, file, book_id, language=language, title=title)
+    claim = (
+        insert(BookRow)
+        .values(id=book_id, collection_id=collection_id, draft=bool(draft))
+        .on_conflict_do_update(
+            index_elements=[BookRow.id],
+            set_={"draft": BookRow.draft if draft is None else draft},
+            where=BookRow.collection_id == collection_id,
+        )
+    )
+    if await db.scalar(claim.returning(BookRow.id)) is None:
+        raise HTTPException(409, f"Another collection has a book {book_id}. Book ids are unique: choose another one.")
+    return job
+
+
+async def set_draft(db: AsyncSession, book: BookEntry, draft: bool) -> None:
+    await db.execute(lock_collection(book.collection_id))
+    await db.execute(update(BookRow).filter_by(id=book.id, collection_id=book.collection_id).values(draft=draft))
+
+
+async def remove_book(db: AsyncSession, book: BookEntry) -> None:
+    await db.execute(lock_collection(book.collection_id))
+    await db.execute(fail_jobs((JobRow.book_id == book.id) & concerns(book.collection_id), "The book was deleted."))
+    await db.execute(delete(BookRow).filter_by(id=book.id, collection_id=book.collection_id))
+    await db.execute(enqueue(Task.PLAN, collection_id=book.collection_id))

@@ -1,0 +1,1 @@
+"""Tables, and the queries that the service and the worker share."""

@@ -1,0 +1,39 @@
+"""Tasks for the worker, queued by name in the caller's transaction."""
+
+import json
+from enum import StrEnum
+
+from sqlalchemy import Executable, func, select, text
+
+
+class Task(StrEnum):
+    READ = "read"
+    PLAN = "plan"
+    BUILD = "build"
+    LINK = "link"
+    REFIT = "refit"
+    INDEX = "index"
+    PROFILE = "profile"
+    LINK_TERMS = "link_terms"
+
+
+# Short tasks go first, so that a bad upload is reported at once even during a long recompute.
+_PRIORITY = {Task.PLAN: 3, Task.READ: 2, Task.BUILD: 1}
+
+_DEFER = text(
+    "SELECT procrastinate_defer_jobs_v1(ARRAY["
+    "ROW('default', :task, :priority, :lock, NULL, CAST(:arguments AS jsonb), NULL)"
+    "]::procrastinate_job_to_defer_v1[])"
+)
+
+
+def enqueue(task: Task, *, lock: str | None = None, priority: int = 0, **arguments: object) -> Executable:
+    """Tasks with the same `lock` run one at a time, in order."""
+    return _DEFER.bindparams(
+        task=task.value, priority=_PRIORITY.get(task, priority), lock=lock, arguments=json.dumps(arguments)
+    )
+
+
+def lock_collection(collection_id: str) -> Executable:
+    """Whatever changes a collection's books or jobs takes this lock first, until its transaction ends."""
+    return select(func.pg_advisory_xact_lock(1, func.hashtext(collection_id)))

@@ -1,0 +1,1 @@
+"""The sample collection of `crossbook serve --demo`."""

@@ -1,0 +1,1 @@
+"""Jobs: queueing and watching offline work."""

@@ -1,0 +1,1 @@
+"""The main query: the links of a section."""

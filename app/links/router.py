@@ -1,0 +1,73 @@
+"""Answers are written as plain JSON, not through their response models, which would cost more than the lookup."""
+
+import asyncio
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Query, Response
+
+from app.access import Anyone
+from app.fields import BookId, SectionId
+from app.library import Library, Place
+from app.links.finding import Found, find_links
+from app.links.schemas import BookLinksQuery, LinksQuery, SectionLinks
+from app.paging import Page, page_of
+
+router = APIRouter(prefix="/v1/books", tags=["Links"])
+
+
+@router.get("/{book}/sections/{section}/links", response_model=SectionLinks)
+async def get_section_links(
+    book: BookId, section: SectionId, query: Annotated[LinksQuery, Query()], library: Anyone
+) -> Response:
+    """The sections of other books that explain this one in the student's language, best first."""
+    source = library.book(book)
+    if source.analysis_id is None:
+        asked = {"book": source.id, "id": section, "title": ""}
+        return _json({"status": "pending", "language": query.lang, "section": asked, "links": []})
+    return _json(await _section_links(library, await library.section(source, section), query))
+
+
+@router.get("/{book}/links", response_model=Page[SectionLinks])
+async def get_book_links(book: BookId, query: Annotated[BookLinksQuery, Query()], library: Anyone) -> Response:
+    """The same for every section of a book, in reading order."""
+    source = library.book(book)
+    start = -1 if query.after is None else (await library.section(source, query.after)).card.position
+    places = (place for place in await library.contents(source) if place.card.position > start)
+    page = page_of(places, query.page_size, lambda place: place.card.id)
+    items = await asyncio.gather(*(_section_links(library, place, query) for place in page.items))
+    return _json({"items": items, "next": page.next})
+
+
+async def _section_links(library: Library, source: Place, query: LinksQuery) -> dict[str, Any]:
+    answer = await find_links(library, source, query)
+    return {
+        "status": answer.status,
+        "language": query.lang,
+        "section": {"book": source.book.id, "id": source.card.id, "title": source.card.title},
+        "links": [link_json(link) for link in answer.links],
+    }
+
+
+def link_json(link: Found) -> dict[str, Any]:
+    """The fields of `schemas.Link`."""
+    book, card = link.book, link.card
+    return {
+        "book": book.id,
+        "book_title": book.title,
+        "section": card.id,
+        "title": card.title,
+        "path": card.path,
+        "confidence": link.confidence,
+        "weak": link.weak,
+        "excerpt": card.excerpt,
+        "url": card.url or book.url,
+        "pages": card.pages,
+        "shared_terms": [{"source": source, "target": target} for source, target in link.shared_terms],
+        "translation": link.translation,
+        "correction": link.correction,
+    }
+
+
+def _json(content: object) -> Response:
+    return Response(orjson.dumps(content), media_type="application/json")

@@ -1,0 +1,78 @@
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+
+from app.books import router as books
+from app.collections import router as collections
+from app.corrections import router as corrections
+from app.desk import router as desk
+from app.etags import ConditionalGets
+from app.jobs import router as jobs
+from app.keys import router as keys
+from app.links import router as links
+from app.openapi import DESCRIPTION, serve_api_docs
+from app.operations import router as operations
+from app.operations.observing import ObserveRequests
+from app.problems import answer_errors_with_problems
+from app.profiles import router as profiles
+from app.reader import router as reader
+from app.search import router as search
+from app.service import Service
+from app.terms import router as terms
+
+MAX_BODY_BYTES = 1 << 20
+"""Upload routes set their own."""
+
+ROUTERS = (
+    links.router,
+    books.router,
+    collections.router,
+    search.router,
+    profiles.router,
+    terms.router,
+    collections.admin,
+    books.admin,
+    jobs.router,
+    corrections.router,
+    keys.router,
+    operations.router,
+    reader.router,
+    desk.router,
+)
+
+
+def create_app(service: Service) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await service.close()
+
+    app = FastAPI(
+        title="Crossbook",
+        version=version("crossbook"),
+        description=DESCRIPTION,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=MAX_BODY_BYTES,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.service = service
+    for router in ROUTERS:
+        app.include_router(router)
+    serve_api_docs(app)
+    answer_errors_with_problems(app)
+    app.add_middleware(ConditionalGets)
+    app.add_middleware(ObserveRequests)
+    if service.settings.origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=service.settings.origins,
+            allow_methods=["*"],
+            allow_headers=["Authorization", "Content-Type", "If-None-Match"],
+            expose_headers=["ETag", "Retry-After", "X-Request-ID"],
+        )
+    return app

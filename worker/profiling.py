@@ -1,0 +1,5 @@
+from worker.context import Context
+
+
+def profile_collection(context: Context, collection_id: str) -> None:
+    pass

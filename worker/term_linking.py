@@ -1,0 +1,5 @@
+from worker.context import Context
+
+
+def link_terms(context: Context, collection_id: str) -> None:
+    pass
