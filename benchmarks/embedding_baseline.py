@@ -33,7 +33,8 @@ def embedding_rankings(data: LabelledSet) -> Rankings:
 def section_vectors(book: Book, encoder: Encoder) -> NDArray[np.float32]:
     """The mean of the passages of each section and all below it, weighted by their words."""
     nodes = book.nodes()
-    passages, lengths, firsts = [], [], []
+    passages: list[str] = []
+    lengths, firsts = [], []
     for node in nodes:
         firsts.append(len(passages))
         words = np.array(plain(node.section.text).split(), object)

@@ -1,7 +1,7 @@
 """Repeats chapter 5 of Dietz (2015) on the statistics set: tables 5.1 and 5.2, and its curves as one image."""
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import get_args
@@ -17,7 +17,7 @@ from benchmarks.thesis_tuning import NAMES, Experiment, Tuning
 from crossbook.evaluation.books import section_ids
 from crossbook.evaluation.measures import estimate, score
 from crossbook.evaluation.ranking import rank
-from crossbook.evaluation.types import MATCH, Labels, Query, Rankings
+from crossbook.evaluation.types import MATCH, Labels, Query, RankedLink, Rankings
 from crossbook.glossaries.types import Glossary
 from crossbook.languages import language_name
 from crossbook.linking.thesis.confidence import evidence
@@ -94,7 +94,8 @@ def print_steps(labels: Labels, steps: dict[str, Rankings | None]) -> None:
 
 def cross_validated(bench: Bench) -> Rankings:
     """Each target book is ranked with the settings that the other target books give."""
-    labels, rankings = bench.data.labels, {}
+    labels = bench.data.labels
+    rankings: dict[Query, Sequence[RankedLink]] = {}
     for target in sorted({query.target for query in labels.grades}):
         others = Labels(
             labels.name, {query: grades for query, grades in labels.grades.items() if query.target != target}

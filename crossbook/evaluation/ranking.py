@@ -6,6 +6,7 @@ from typing import Any
 from crossbook.books.types import Book
 from crossbook.evaluation.books import check_sections, section_ids
 from crossbook.evaluation.types import Labels, Query, RankedLink, Rankings
+from crossbook.linking.batch import link_pairs
 from crossbook.linking.types import Linker, Links
 from crossbook.progress import Progress, unwatched
 
@@ -14,21 +15,9 @@ def rank(labels: Labels, books: Mapping[str, Book], linker: Linker[Any], progres
     """Links each labelled pair of books, once for both directions."""
     check_sections(labels, books)
     pairs = sorted({(min(pair), max(pair)) for pair in labels.pairs})
-    steps, done = len(labels.books) + len(pairs), 0
-
-    def report(share: float) -> None:
-        progress((done + share) / steps)
-
-    vectors = {}
-    for id in labels.books:
-        vectors[id] = linker.prepare(books[id], progress=report)
-        done += 1
     rankings: dict[Query, list[RankedLink]] = {}
-    for a, b in pairs:
-        forward, backward = linker.link(vectors[a], vectors[b])
-        rankings |= rankings_of(forward, a, b, books) | rankings_of(backward, b, a, books)
-        report(1)
-        done += 1
+    for source, target, links, _ in link_pairs({id: books[id] for id in labels.books}, pairs, linker, progress):
+        rankings |= rankings_of(links, source, target, books)
     return rankings
 
 

@@ -20,8 +20,11 @@ from crossbook.linking.types import LINKS_PER_BOOK, Links
 from crossbook.progress import Progress, unwatched
 from crossbook.vsm.phrases import CompiledGlossary
 
+MAX_SECTIONS = 5000
+"""Every section of one book is compared with every section of the other, in memory."""
+
 _REVISION = 2
-"""Raise it with any change to the code that alters vectors or links."""
+"""Raise it with any change that alters vectors or links, one to text analysis included."""
 
 
 class ThesisLinker:
@@ -44,6 +47,11 @@ class ThesisLinker:
         self.fingerprint = hashlib.sha256(inputs.encode()).hexdigest()
 
     def prepare(self, book: Book, previous: bytes | None = None, progress: Progress = unwatched) -> ThesisVectors:
+        if (sections := len(book.nodes())) > MAX_SECTIONS:
+            raise InputError(
+                f"{book.title or book.id} has {sections:,} sections, and the thesis method takes {MAX_SECTIONS:,}. "
+                "Split the book, or use the default method."
+            )
         phrases = self.glossary.phrases(book.language)
         if not phrases.words:
             raise InputError(

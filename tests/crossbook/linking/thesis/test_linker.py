@@ -93,3 +93,8 @@ def test_a_missing_glossary_or_language_is_named():
         ThesisLinker(ThesisMethod(), None)
     with pytest.raises(InputError, match="no terms in French, the language of Le livre"):
         link(ENGLISH, Book(title="Le livre", language="fr", sections=[Section(text="variance")]))
+
+
+def test_a_book_too_large_to_compare_is_refused():
+    with pytest.raises(InputError, match="Atlas has 5,001 sections"):
+        link(ENGLISH, Book(title="Atlas", language="de", sections=[Section(text="Varianz")] * 5001))
