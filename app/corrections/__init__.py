@@ -1,0 +1,1 @@
+"""Teachers' changes to what students see: corrected links and hidden sections."""

@@ -1,0 +1,1 @@
+"""The teacher's pages. They call the same functions as the API."""

@@ -1,0 +1,1 @@
+"""Which sections have a counterpart, book against book and by language."""

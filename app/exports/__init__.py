@@ -1,0 +1,1 @@
+"""A collection's links and labels as files."""

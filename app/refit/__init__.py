@@ -1,0 +1,1 @@
+"""Fitting a collection's ranker to its corrections."""

@@ -1,0 +1,1 @@
+"""Students' votes on links, and the queue in which teachers review them."""
