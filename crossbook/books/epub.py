@@ -9,6 +9,7 @@ from lxml import etree
 
 from crossbook.books.markup.headings import join_labels
 from crossbook.books.markup.pages import parse_page, read_page
+from crossbook.books.markup.sections import FILE_NAME
 from crossbook.books.markup.types import Block, Document
 from crossbook.books.tree import split_number
 from crossbook.books.upload import Upload
@@ -79,7 +80,7 @@ def _navigation(upload: Upload, package: str, items: list[etree._Element]) -> li
                 target = upload.find(file, path) if file else None
                 entries.append(_Entry(" ".join(title.split()), level, target, unquote(fragment)))
             if entries:
-                return [entry for entry in entries if entry.title]
+                return [entry for entry in entries if entry.title and not FILE_NAME.fullmatch(entry.title)]
     return []
 
 

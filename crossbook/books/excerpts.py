@@ -4,7 +4,7 @@ from crossbook.text.formulas import FORMULA
 
 EXCERPT_CHARACTERS = 280
 
-_TEX = re.compile(r"\\[a-zA-Z]+|[{}$\\]")
+_TEX = re.compile(r"\\[a-zA-Z]+|[{}\\]")
 _LONGEST_KEPT_FORMULA = 12
 
 
@@ -18,4 +18,4 @@ def excerpt(text: str, length: int = EXCERPT_CHARACTERS) -> str:
 
 
 def _readable(formula: re.Match[str]) -> str:
-    return formula[0] if len(formula[0]) <= _LONGEST_KEPT_FORMULA and "\\" not in formula[0] else " … "
+    return formula[0].strip("$") if len(formula[0]) <= _LONGEST_KEPT_FORMULA and "\\" not in formula[0] else " … "

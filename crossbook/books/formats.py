@@ -3,7 +3,6 @@
 import io
 import posixpath
 import re
-import tempfile
 from pathlib import Path
 
 from crossbook.books import pandoc
@@ -13,11 +12,10 @@ from crossbook.books.epub import CONTAINER, read_epub
 from crossbook.books.latex import read_latex
 from crossbook.books.markdown.dialects import Conventions
 from crossbook.books.markdown.reader import read_markdown, read_notebook
-from crossbook.books.markup.images import PDFIUM
 from crossbook.books.markup.pages import read_page
 from crossbook.books.markup.sections import to_book
 from crossbook.books.markup.types import Block, Document
-from crossbook.books.office import read_office
+from crossbook.books.office import read_odt, read_rtf, read_word
 from crossbook.books.projects.cartridge import cartridge_outline, message_html
 from crossbook.books.projects.joining import join_files
 from crossbook.books.projects.outlines import project_outline
@@ -43,11 +41,10 @@ def read_format(path: Path, name: str, progress: Progress) -> Imported:
     return read if isinstance(read, Imported) else to_book(read)
 
 
-def _read_pdf(path: Path, name: str, progress: Progress) -> Imported:
+def _read_pdf(source: Path | bytes, name: str, progress: Progress) -> Imported:
     from crossbook.books.pdf.reader import read_pdf
 
-    with PDFIUM:
-        return read_pdf(path, name, progress)
+    return read_pdf(source, name, progress)
 
 
 def _read_file(
@@ -57,11 +54,7 @@ def _read_file(
     if is_zip(data):
         return _read_zip(data, path, progress, depth)
     if is_pdf(data):
-        # Without a name, so that it is gone even if this process is killed.
-        with tempfile.TemporaryFile() as copy:
-            copy.write(data)
-            copy.seek(0)
-            return _read_pdf(Path(f"/dev/fd/{copy.fileno()}"), path, progress)
+        return _read_pdf(data, path, progress)
     check_is_text(data, path)
     text = upload.text(path)
     match text_format(text, path):
@@ -83,7 +76,7 @@ def _read_file(
         case Format.RST:
             return read_page(pandoc.to_html(text.encode(), "rst", path), upload, path, typed_formulas=False)
         case Format.RTF:
-            return read_office(data, "rtf", Upload(path, {}))
+            return read_rtf(data, path)
         case Format.COURSE_MESSAGE:
             return read_page(message_html(upload, path), upload, path)
         case Format.TEXT:
@@ -97,11 +90,13 @@ def _read_zip(data: bytes, name: str, progress: Progress, depth: int) -> Documen
     if package.find("[Content_Types].xml"):
         if not any(path.startswith("word/") for path in package.paths):
             raise InputError(f"{name} is a spreadsheet or a slide show. Export it as PDF, or upload it as a glossary.")
-        return read_office(data, "docx-auto_identifiers", package)
-    if package.find("content.xml") and (kind := package.find("mimetype")):
+        return read_word(data, package)
+    if "content.xml" in package.paths and (kind := package.find("mimetype")):
+        if (manifest := package.find("META-INF/manifest.xml")) and b"encryption-data" in package.data(manifest):
+            raise InputError(f"{name} is protected by a password. Save it again without one.")
         if b"opendocument.text" not in package.data(kind):
             raise InputError(f"{name} is a spreadsheet or a slide show. Export it as PDF, or upload it as a glossary.")
-        return read_office(data, "odt-auto_identifiers", package)
+        return read_odt(package)
     return _read_files(package, progress, depth)
 
 

@@ -17,6 +17,8 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _PHRASE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _NUMBERING = re.compile(r"\\(?:label|tag\*?|index)\s*\{[^{}]*\}|\(\\#eq:[^)]*\)|\\(?:nonumber|notag|qedhere)\b")
 _COMMENT = re.compile(r"(?<!\\)%.*\n")
+_FORMULA_IN_TEXT = re.compile(r"\\(?:text[a-z]*|[mh]box|intertext)\s*\{((?:[^{}$]*+(?<!\\)\$[^$]++\$)++[^{}$]*+)\}")
+_UNKNOWN_COMMAND = re.compile(r"\\([A-Za-z]+)")
 _WRAPPER = re.compile(r"\\(?:begin|end)\{(?:equation|displaymath|math)\*?\}")
 # What latex2mathml does not know, in words that it does.
 _SPELLINGS = [
@@ -29,7 +31,12 @@ _SPELLINGS = [
         (r"\\(?:mathds|mathbbm)\b", r"\\mathbb"),
         (r"\\(?:textnormal|textup|emph|intertext)\b", r"\\text"),
         (r"\\operatorname\*", r"\\operatorname"),
-        (r"\\(?:ensuremath|xspace|allowbreak|nolimits|protect|mathstrut|strut|smash|mathclap|[lr]lap)\b", ""),
+        (r"\\(?:ensuremath|xspace|allowbreak|nolimits|protect|smash|mathclap|[lr]lap)\b", ""),
+        (r"\\(?:math)?strut\b|\\(?:eq)?ref\{[^{}]*\}|\\renewcommand\{?\\arraystretch\}?\{[\d.]+\}", "{}"),
+        (r"\\(?:nice|s)frac\b", r"\\frac"),
+        # Nearly every author defines these, and an uploaded text comes without the definitions.
+        (r"(?<!\\)\\([RNZQC])(?i:\1)?(?![A-Za-z])", r"\\mathbb{\1}"),
+        (r"(\\begin\{(?:cases|align\*|\w?matrix)\})\s*\[", r"\1{}["),
         (r"\\(?:hline|[hv]fill|noindent|(?:small|med|big)skip)\b(?![\s\S]*\\end\{array)|\\vspace\*?\{[^{}]*\}", ""),
         (r"(\\\\)\s*\[-?[\d.]+\s*[a-z]{2}\]", r"\1"),
     )
@@ -53,6 +60,7 @@ class Formula:
         else:
             display = display or tex.startswith(r"\begin")
         tex = _WRAPPER.sub("", _NUMBERING.sub("", _COMMENT.sub("", tex)))
+        tex = _FORMULA_IN_TEXT.sub(_unnest, tex) if "$" in tex else tex
         return cls(" ".join(tex.split()).rstrip("\\"), display)
 
     def as_text(self) -> str:
@@ -74,6 +82,12 @@ def split_formulas(text: str, *, single_dollars: bool = True) -> Iterator[tuple[
         else:
             position = match.start() + 1
     yield text[start:], ""
+
+
+def _unnest(text: re.Match[str]) -> str:
+    r"""`\text{if $x$}` as `\text{if }x`, so that the only dollar signs are those around the formula."""
+    pieces = enumerate(text[1].split("$"))
+    return "".join(f"{{{piece}}}" if odd % 2 else rf"\text{{{piece}}}" for odd, piece in pieces if piece)
 
 
 def _is_formula(source: str, single_dollars: bool) -> bool:
@@ -113,5 +127,9 @@ def _html(tex: str, display: bool) -> str:
 def _serialise(element: Element) -> str:
     """latex2mathml's own serialiser would let the `<b>` of `\\text{<b>}` through as a tag."""
     attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in element.items())
-    text = html.escape(html.unescape(element.text), quote=False) if element.text else ""
+    text = html.unescape(element.text or "")
+    if element.tag == "mi":
+        # An author's own command reads best as its name, and a stray column mark as nothing.
+        text = "" if text == "&" else _UNKNOWN_COMMAND.sub(r"\1", text)
+    text = html.escape(text, quote=False)
     return f"<{element.tag}{attributes}>{text}{''.join(map(_serialise, element))}</{element.tag}>"

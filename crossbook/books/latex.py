@@ -77,6 +77,7 @@ def read_latex(upload: Upload, path: str) -> Document:
     page = re.sub(r'(data-reference="([^"]*)"[^<>]*>)\[[^<]*\]<', rf"\1{REFERENCE_START}\2{REFERENCE_END}<", page)
     document = read_page(f"<body>{page}", upload, path, typed_formulas=bool(failed))
     document.title, document.authors = (_field(command, source, macros, path) for command in ("title", "author"))
+    document.title = document.title or _largest_on_title_page(source, macros, path)
     document.language, document.counts_headings = language, True
     document.missing_files += includes.missing
     if failed:
@@ -210,6 +211,18 @@ def _as_plain_text(source: str, failed: list[str]) -> str:
 def _field(command: str, source: str, macros: str, path: str) -> str:
     if not (match := re.search(rf"\\{command}\s*(?:\[[^\]]*\])?\s*(?=\{{)", source)):
         return ""
-    value = re.sub(r"\\thanks\{[^{}]*\}|\\\\(?:\[[^\]]*\])?", " ", tex.argument(source, match.end())[0])
+    return _plain(tex.argument(source, match.end())[0], macros, path)
+
+
+def _largest_on_title_page(source: str, macros: str, path: str) -> str:
+    page = source.partition(r"\begin{titlepage}")[2].partition(r"\end{titlepage}")[0]
+    for size in ("Huge", "huge", "LARGE"):
+        if lines := [tex.argument(page, group.start())[0] for group in re.finditer(rf"\{{\s*\\{size}\b", page)]:
+            return _plain(" ".join(lines), macros, path)
+    return ""
+
+
+def _plain(source: str, macros: str, path: str) -> str:
+    value = re.sub(r"\\thanks\{[^{}]*\}|\\\\(?:\[[^\]]*\])?", " ", source)
     page = _convert(macros, [re.sub(r"\s*\\and\b", ",", value)], path, failed=[])
     return " ".join(block.text for block in read_page(f"<body>{page}", Upload(path, {}), path).blocks)

@@ -52,7 +52,7 @@ _UNMISTAKABLE = [
 ]
 _LIKELY = [
     (Format.LATEX, re.compile(r"(?m)^\\(?:begin\{document\}|(?:chapter|section)\*?\{)")),
-    (Format.MARKDOWN, re.compile(r"(?m)^#{1,6} +\S|^\S.*\n={3,}$|\A---\n\w+:")),
+    (Format.MARKDOWN, re.compile(r"\A#{1,6} +\S|\n\n#{1,6} +\S.*\n\n|\A---\n\w+:")),
     (Format.HTML, re.compile(r"(?i)\A<(?:h[1-6]|p|div|body|head|meta|section|article)\b")),
 ]
 

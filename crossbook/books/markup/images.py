@@ -5,7 +5,6 @@ import binascii
 import hashlib
 import io
 import re
-from threading import Lock
 from urllib.parse import unquote, unquote_to_bytes
 
 from lxml.html import HtmlElement
@@ -14,9 +13,7 @@ from crossbook.books.markup.types import Document
 from crossbook.books.sanitising import image_type
 from crossbook.books.types import IMAGE_PREFIX, Image
 from crossbook.books.upload import Upload
-
-PDFIUM = Lock()
-"""pdfium is not thread-safe, and the files of a project are read on several threads."""
+from crossbook.errors import InputError
 
 _ENDINGS = ("", ".png", ".jpg", ".jpeg", ".svg", ".pdf")
 _COURSE_FILES = re.compile(r"^\$IMS[-_]CC[-_]FILEBASE\$/?")
@@ -62,16 +59,18 @@ def _as_png(data: bytes) -> bytes | None:
     import pypdfium2
     from PIL import Image as Pillow
 
+    from crossbook.books.pdf.document import open_pdf
+
     png = io.BytesIO()
     try:
         if data.startswith(b"%PDF-"):
-            with PDFIUM, pypdfium2.PdfDocument(data) as figure:
+            with open_pdf(data, "A figure") as figure:
                 page = figure[0]
                 page.render(scale=min(2, _LONGEST_SIDE / max(page.get_size()))).to_pil().save(png, "PNG")
         else:
             with Pillow.open(io.BytesIO(data), formats=["TIFF", "BMP"]) as picture:
                 picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
                 picture.convert("RGBA").save(png, "PNG")
-    except (pypdfium2.PdfiumError, Pillow.DecompressionBombError, OSError, ValueError):
+    except (InputError, pypdfium2.PdfiumError, Pillow.DecompressionBombError, OSError, ValueError):
         return None
     return png.getvalue()

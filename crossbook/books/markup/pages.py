@@ -24,7 +24,7 @@ _MATH_PREFIX = re.compile(r"(</?)(?:m|mml|math|mathml):")
 # In XHTML these may close themselves. In HTML they would swallow the rest of the page.
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>")
 _GENERATED_ID = re.compile(
-    r"_|h\.\w{8,}$|calibre_|sigil_toc_id|toc[-_]?\d|id[mp]?\d+$|OLE_LINK|X[0-9a-f]{30}|anchor-?\d*$"
+    r"_|h\.\w{8,}$|calibre_|sigil_toc_id|toc[-_]?\d|id[mp-]?[\d.]+$|OLE_LINK|X[0-9a-f]{30}|anchor-?\d*$"
 )
 _NUMBER_CLASSES = ("header-section-number", "section-header-number", "section-number")
 _LONGEST_BOX = 3000
@@ -104,7 +104,9 @@ class _Walk:
         length = len(element.text_content().strip())
         if element.tag in ("ol", "ul") and length <= sum(len(heading.text_content()) + 20 for heading in headings):
             return True  # How word processors export numbered headings.
-        return len(headings) > 1 and (length > self.page_length / 2 or length > _LONGEST_BOX * len(headings))
+        if len(headings) == 1:
+            return headings[0].tag == "h1" and length > self.page_length / 2
+        return length > self.page_length / 2 or length > _LONGEST_BOX * len(headings)
 
     def _heading(self, element: HtmlElement) -> Iterator[Block]:
         number = element.get("data-number", "")
@@ -141,13 +143,14 @@ class _Walk:
             caption.tag = "h4"
         is_line = element.tag == "p" and 0 < len(text) <= LONGEST_HEADING and "\n" not in text
         targets, self.targets = self.targets, []
+        contents_entries = _contents_entries(element)
         yield Block(
             text,
             _serialise(element),
             targets=targets,
             is_line=is_line and next(element.iter("img"), None) is None,
             is_bold=is_line and _covers(list(element.iter("b", "strong")), element),
-            contents_entries=_contents_entries(element),
+            contents_entries=contents_entries,
         )
 
 

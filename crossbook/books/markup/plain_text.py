@@ -25,14 +25,16 @@ _SCRIPTS = {"sup": str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 
 def plain_text(element: HtmlElement) -> str:
     """Blank lines part paragraphs, formulas are TeX between dollar signs, and code keeps its layout."""
-    text = _SPACE_AT_BREAK.sub("\n", re.sub(" {2,}", " ", _INVISIBLE.sub("", _text(element))))
+    text = _SPACE_AT_BREAK.sub("\n", re.sub("[ \xa0]{2,}", " ", _INVISIBLE.sub("", _text(element))))
     return _BREAKS.sub("\n\n", text).strip().replace(_CODE_SPACE, " ")
 
 
 def _text(element: HtmlElement) -> str:
     tag = element.tag
     if tag == FORMULA_TAG:
-        return element.get("text", "")
+        following = element.getnext()
+        touches_next = not element.tail and following is not None and following.tag == FORMULA_TAG
+        return element.get("text", "") + " " * touches_next
     if tag in (NOTE_MARK_TAG, "rt", "rp"):
         return ""
     if tag == "br":

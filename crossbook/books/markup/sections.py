@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable
+from itertools import dropwhile
 
 from crossbook.books.finishing import listing
 from crossbook.books.markup.headings import settle_headings
@@ -11,19 +12,19 @@ from crossbook.books.tree import Heading, build_tree
 from crossbook.books.types import Book, Imported, Section
 
 _REFERENCE = re.compile(f"{REFERENCE_START}(.*?){REFERENCE_END}")
-_FILE_NAME = re.compile(r"(?i).*\.(?:docx?|odt|x?html?|md|pdf|tex)|untitled(?: document)?|unknown|-")
+FILE_NAME = re.compile(r"(?i).*\.(?:docx?|odt|x?html?|md|pdf|tex)|untitled(?: document)?|unknown|-")
 
 
 def to_book(document: Document) -> Imported:
     blocks = settle_headings(document.blocks, count=document.counts_headings)
     _resolve_references(blocks)
-    title = "" if _FILE_NAME.fullmatch(document.title) else document.title
+    title = "" if FILE_NAME.fullmatch(document.title) else document.title
     title, blocks = _take_title(title, blocks)
     warnings = list(document.warnings)
     if document.missing_files:
         warnings.append(
-            f"These files are missing, so their text is not in the book: {listing(document.missing_files)}. "
-            "Upload a zip of the whole project to include them."
+            f"These files are missing, so their text is not in the book: {listing(document.missing_files, 200)}. "
+            "To include them, upload a zip that holds them too."
         )
     if document.missing_images:
         warnings.append(f"These images are missing and will not be shown: {listing(document.missing_images, 10)}.")
@@ -45,8 +46,10 @@ def _take_title(title: str, blocks: list[Block]) -> tuple[str, list[Block]]:
         return title, blocks
     (first, top), others = headings[0], headings[1:]
     if any(level <= top for _, level in others):
-        repeats_title = first is blocks[0] and first.text == title and blocks[1] is others[0][0] and others[0][1] <= top
-        return title, blocks[1:] if repeats_title else blocks
+        from_first = dropwhile(lambda block: block is not first, blocks)
+        texts = [block for block in from_first if block.text]
+        title_page = first.text == title and texts[1] is others[0][0] and others[0][1] <= top
+        return title, [block for block in blocks if not (title_page and block is first)]
     if others and not first.number and (first.text == title or not (title or first.anchor)):
         return first.text, [block for block in blocks if block is not first]
     return title or first.text, blocks
@@ -68,7 +71,7 @@ def _sections(blocks: list[Block], title: str) -> list[Section]:
     # Step 2 of a recipe must not take the id of chapter 2.
     headings = [h if h.level == number_levels[h.number] else Heading(h.level, h.section) for h in headings]
     opening = _section(title, blocks[: starts[0]])
-    return ([opening] if opening.text else []) + build_tree(headings)
+    return ([opening] if opening.text not in ("", title) else []) + build_tree(headings)
 
 
 def _section(title: str, blocks: list[Block]) -> Section:

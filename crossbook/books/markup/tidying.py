@@ -6,12 +6,13 @@ from lxml.html import HtmlElement
 
 from crossbook.books.markup.plain_text import BLOCK_TAGS, HEADING_TAGS, NOTE_MARK_TAG
 
-_FURNITURE_TAGS = {"nav", "script", "style", "template", "noscript", "button", "select", "textarea", "iframe", "svg"}
+_FURNITURE_TAGS = {"nav", "script", "style", "template", "noscript", "select", "textarea", "iframe", "svg"}
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "doc-toc", "toc", "doc-pagebreak", "pagebreak"}
 _FURNITURE_CLASSES = {
     *("headerlink", "anchor-section", "anchorjs-link", "anchor-link", "mw-editsection", "footnote-back", "toc"),
     *("katex-html", "MathJax_Preview", "mwe-math-fallback-image-inline", "mwe-math-fallback-image-display"),
     *("book-summary", "book-header", "navbar", "breadcrumb", "onlyprint", "content-hidden", "hidden", "linenos"),
+    *("navheader", "navfooter", "docnav", "sphinxsidebar", "prev-next-area", "skip-link"),
 }
 _BOX = re.compile(
     r"\b(?:callout|admonition|alert|box|note|tip|warning|important|caution|sidebar|theorem|lemma|corollary|proposition"
@@ -81,6 +82,8 @@ def mark_boxes(body: HtmlElement) -> None:
 
 
 def _is_furniture(element: HtmlElement) -> bool:
+    if element.tag == "button":  # An accordion's titles are buttons.
+        return next(element.iterancestors(*HEADING_TAGS), None) is None
     if element.tag in _FURNITURE_TAGS:
         return True
     if element.tag == "footer":

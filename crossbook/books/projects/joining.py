@@ -24,6 +24,7 @@ def join_files(outline: Outline, upload: Upload, read: Callable[[str], Document]
         upload.find(entry.reference, outline.beside, _ENDINGS) if entry.reference else None for entry in outline.entries
     ]
     failures: list[InputError] = []
+    groups: list[Block] = []  # Titles without text, which are kept only if some text comes under them.
     # Threads, since the work is mostly pandoc's.
     with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
         pending = {path: pool.submit(read, path) for path in dict.fromkeys(paths) if path}
@@ -37,13 +38,15 @@ def join_files(outline: Outline, upload: Upload, read: Callable[[str], Document]
                     document = pending.pop(path).result()
                 except InputError as error:
                     failures.append(error)
-            if files == 1 and path:
+            if path and (files == 1 or (done == 0 and posixpath.basename(path).startswith("index."))):
                 book.title, book.authors = book.title or document.title, book.authors or document.authors
                 book.license = book.license or document.license
                 book.counts_headings |= document.counts_headings
-            has_children = done + 1 < len(paths) and outline.entries[done + 1].level > entry.level
-            if not outline.continuous and (document.blocks or has_children or entry.title == "(APPENDIX)"):
-                document.blocks = _as_section(document, entry, book.title)
+            if not outline.continuous:
+                groups = [group for group in groups if (group.level or 0) < entry.level]
+                has_text = bool(document.blocks) or entry.title == "(APPENDIX)"
+                blocks = _as_section(document, entry, book.title)
+                document.blocks, groups = (groups + blocks, []) if has_text else ([], groups + blocks)
             book.extend(document)
             progress(done / len(paths))
     if failures and len(failures) == files:

@@ -8,45 +8,57 @@ from crossbook.books.markup.pages import parse_page
 from crossbook.books.projects.types import Entry, Outline
 from crossbook.books.upload import Upload
 
-MARKDOWN_ENDINGS = (".md", ".markdown", ".rmd", ".qmd", ".myst", ".ipynb", ".rst")
+MARKDOWN_ENDINGS = (".rmd", ".qmd", ".md", ".markdown", ".myst", ".ipynb", ".rst")
 _PAGES = (".html", ".htm", ".xhtml")
-_FAMILIES = (MARKDOWN_ENDINGS, (".tex",), _PAGES, (".docx", ".odt", ".rtf"), (".epub",), (".pdf",), (".txt",))
+_SOURCES = (*MARKDOWN_ENDINGS, ".tex", *_PAGES)
+_FINISHED = (".docx", ".odt", ".rtf", ".epub", ".pdf")
+_LAST_RESORTS = ((".txt",), (".json",), (".zip", ".imscc"))
+_FIGURE = re.compile(r"(?i)(?:^|/)(?:fig\w*|im(?:g|age)s?|graphics|plots|assets|libs|site_libs|[^/]*_(?:files|cache))/")
 NOT_CHAPTERS = re.compile(
     r"(?i)(?:^|/)(?:_[^/]*|(?:licen[cs]e|copying|changelog|contributing|code_of_conduct|requirements|404|search"
     r"|genindex)\.\w+)(?:/|$)"
 )
-_OPENING = re.compile(r"(?i)(?:^|/)(?:index|readme|preface)\.\w+$")
 
 
 def loose_files(upload: Upload) -> Outline:
     """Without a project file: a main LaTeX file, else the documents in the order of their names."""
     files = [path for path in upload.paths if not NOT_CHAPTERS.search(path)]
-    readmes = [path for path in files if posixpath.basename(path).lower().startswith("readme")]
-    files = [path for path in files if path not in readmes or path.count("/") > min(r.count("/") for r in readmes)]
     if mains := _main_latex_files(upload, files):
         return Outline([Entry(1, path) for path in mains], continuous=len(mains) == 1)
-    documents = [path for path in files if path.lower().endswith(sum(_FAMILIES, ()))]
-    # Sources win over what was built from them, and over the figures and data beside them.
-    family = max(_FAMILIES[:-2], key=lambda endings: sum(path.lower().endswith(endings) for path in documents))
-    chosen = [path for path in documents if path.lower().endswith(family)]
-    if family in (_FAMILIES[3], _FAMILIES[4]) or not chosen:
-        chosen = [path for path in documents if not path.lower().endswith(".txt")] or documents
-    by_stem = {posixpath.splitext(path)[0]: path for path in sorted(chosen, key=_preference, reverse=True)}
-    chosen = [path for path in chosen if path in set(by_stem.values())]
-    chosen = chosen or [path for path in files if path.lower().endswith((".json", ".zip", ".imscc"))][:1] or readmes
-    chosen.sort(key=lambda path: not (_OPENING.search(path) and path.count("/") == min(c.count("/") for c in chosen)))
-    if family == _PAGES and chosen:
+    top = min((path.count("/") for path in files), default=0)
+    readmes = [path for path in files if path.count("/") == top and _stem(path) == "readme"]
+    files = [path for path in files if path not in readmes and not _FIGURE.search(path)]
+    documents = _one_form_each(_ending_in(files, _SOURCES + _FINISHED))
+    sources = _ending_in(documents, _SOURCES)
+    # Among many sources, a PDF or Word file is the same book built, or an attachment.
+    chosen = sources if len(sources) > len(documents) / 2 else documents
+    left_out = sorted(set(documents) - set(chosen))
+    chosen = chosen or next(filter(None, (_ending_in(files, endings) for endings in _LAST_RESORTS)), readmes)
+    chosen = sorted(
+        chosen, key=lambda path: not (path.count("/") == top and _stem(path).partition(".")[0] in ("index", "preface"))
+    )
+    if chosen and _stem(chosen[0]).startswith("index") and chosen[0].lower().endswith(_PAGES):
         chosen = _in_order_of_links(upload, chosen)
-    outline = Outline([Entry(1, path) for path in chosen], continuous=len(chosen) == 1 or family == (".tex",))
-    if left_out := [path for path in documents if posixpath.splitext(path)[0] not in by_stem]:
-        outline.document.warnings.append(
-            f"These files are not of the book's format and were left out: {listing(left_out, 10)}."
-        )
+    continuous = len(chosen) == 1 or chosen == _ending_in(chosen, (".tex",))
+    outline = Outline([Entry(1, path) for path in chosen], continuous=continuous)
+    if left_out:
+        outline.document.warnings.append(f"These files were taken for attachments and left out: {listing(left_out)}.")
     return outline
 
 
-def _preference(path: str) -> int:
-    return next(rank for rank, endings in enumerate(_FAMILIES) if path.lower().endswith(endings))
+def _stem(path: str) -> str:
+    return posixpath.basename(path).lower().rpartition(".")[0].removesuffix(".nb")
+
+
+def _ending_in(paths: list[str], endings: tuple[str, ...]) -> list[str]:
+    return [path for path in paths if path.lower().endswith(endings)]
+
+
+def _one_form_each(paths: list[str]) -> list[str]:
+    """Of `mean.Rmd`, `docs/mean.html` and `mean.pdf`, the source."""
+    ranks = {path: (_SOURCES + _FINISHED).index("." + path.lower().rpartition(".")[2]) for path in paths}
+    best = {_stem(path): ranks[path] for path in sorted(paths, key=lambda path: -ranks[path])}
+    return [path for path in paths if ranks[path] == best[_stem(path)]]
 
 
 def _main_latex_files(upload: Upload, files: list[str]) -> list[str]:

@@ -12,7 +12,6 @@ class Entry:
     reference: str = ""
     title: str = ""
     id: str = ""
-    url: str | None = None
 
 
 @dataclass(slots=True)
