@@ -54,6 +54,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "vote_allowances",
+        sa.Column("bucket", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("period", sa.BigInteger(), nullable=False),
+        sa.Column("used", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("bucket"),
+    )
+    op.create_table(
         "collections",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
@@ -231,6 +238,30 @@ def upgrade() -> None:
         sa.Column("html", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["edition_id"], ["editions.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("edition_id", "position"),
+    )
+    op.create_table(
+        "vote_tallies",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("collection_id", sa.Text(), nullable=False),
+        sa.Column("book_id", sa.Text(), nullable=False),
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("section_id", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("target_book_id", sa.Text(), nullable=False),
+        sa.Column("target_identity", sa.Text(), nullable=False),
+        sa.Column("target_section_id", sa.Text(), nullable=False),
+        sa.Column("target_title", sa.Text(), nullable=False),
+        sa.Column("helpful", sa.Integer(), nullable=False),
+        sa.Column("unhelpful", sa.Integer(), nullable=False),
+        sa.Column("queued", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["collection_id"], ["collections.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(
+        "vote_tallies_link_index",
+        "vote_tallies",
+        ["collection_id", "book_id", "identity", "target_book_id", "target_identity"],
+        unique=True,
     )
     op.create_table(
         "books",
