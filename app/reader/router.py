@@ -1,3 +1,6 @@
 from fastapi import APIRouter
 
+from app.pages import assets
+
 router = APIRouter()
+router.include_router(assets.router)

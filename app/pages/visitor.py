@@ -1,0 +1,139 @@
+"""Who is looking at a page: a stranger, the holder of a signed URL, or somebody who has signed in."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Annotated, cast
+from urllib.parse import quote, urlencode
+
+from fastapi import Depends, Request, Response
+from starlette.exceptions import HTTPException
+
+from app.access import caller_with
+from app.db.tables import Role
+from app.keys.secrets import key_digest
+from app.library import Caller, Library
+from app.pages.signing import sign, verify
+from app.pages.strings import INTERFACE_LANGUAGES, translate
+from app.service import service_of
+from crossbook.languages import code_of_tag
+
+SESSION_COOKIE = "crossbook_session"
+SESSION_SECONDS = 12 * 3600
+_CHOICE_SECONDS = 365 * 24 * 3600
+_CHOICES = ("lang", "ui")
+
+
+@dataclass(frozen=True, slots=True)
+class Grant:
+    """What a signed URL opens: a collection, or only one section of it and that section's links."""
+
+    collection: str
+    book: str = ""
+    section: str = ""
+
+    def token(self, library: Library, key: str, expires: int) -> str:
+        return sign(library, key, "url", [self.collection, self.book, self.section], expires)
+
+
+@dataclass(slots=True)
+class Visit:
+    """The query parameters `token`, `lang` and `ui` are its own, on every page."""
+
+    request: Request
+    library: Library = field(init=False)
+    grant: Grant | None = None
+    signed_in: bool = False
+
+    @property
+    def language(self) -> str | None:
+        """The one that the student has chosen to read in."""
+        return self._choice("lang")
+
+    @property
+    def interface(self) -> str:
+        """A teacher looks at links in many languages, and the buttons should not change with them."""
+        accepted = (part.partition(";")[0] for part in self.request.headers.get("accept-language", "").split(","))
+        wishes = (self._choice("ui"), None if self.signed_in else self.language, *map(code_of_tag, accepted))
+        return next((wish for wish in wishes if wish in INTERFACE_LANGUAGES), "en")
+
+    @property
+    def carried(self) -> dict[str, str]:
+        """What every link and form passes on, since a framed page has no cookies."""
+        query = self.request.query_params
+        token = {"token": query["token"]} if self.grant else {}
+        return {name: code for name in _CHOICES if (code := code_of_tag(query.get(name, "")))} | token
+
+    def url(self, *parts: object, **query: object) -> str:
+        """The address of a page, from its unescaped parts. None leaves a parameter out; a list repeats it."""
+        path = "/".join(quote(str(part), safe=":@") for part in parts)
+        parameters = {name: value for name, value in (self.carried | query).items() if value is not None}
+        root = self.request.scope.get("root_path", "")
+        return f"{root}/{path}?{urlencode(parameters, doseq=True)}".removesuffix("?")
+
+    def here(self, **changes: object) -> str:
+        """This page with other parameters."""
+        query = self.request.query_params
+        parameters = {name: query.getlist(name) for name in query} | changes
+        return "?" + urlencode({name: value for name, value in parameters.items() if value is not None}, doseq=True)
+
+    def t(self, key: str, /, **values: object) -> str:
+        return translate(self.interface, key, **values)
+
+    async def identify(self) -> None:
+        """A token decides alone, so that a platform's frame shows teachers what it shows students."""
+        service = service_of(self.request)
+        catalog = await service.catalog.current()
+        caller = Caller()
+        if (token := self.request.query_params.get("token")) is not None:
+            statement = verify(service, catalog, "url", token)
+            collection = statement and catalog.collections.get(statement.claims[0])
+            if statement is None or collection is None or not statement.signer.reads(collection):
+                raise HTTPException(403, self.t("pages.expired"))
+            self.grant, caller = Grant(*statement.claims), Caller(Role.READER, frozenset([collection.id]))
+        elif session := verify(service, catalog, "session", self.request.cookies.get(SESSION_COOKIE, "")):
+            self.signed_in, caller = True, session.signer
+        self.library = Library(service, catalog, caller)
+
+    def sign_in(self, response: Response, key: str) -> Caller | None:
+        """None, and no cookie, if the key is unknown."""
+        key = key.strip()
+        caller = caller_with(key_digest(key), self.library.service, self.library.catalog)
+        if caller is not None:
+            session = sign(self.library, key, "session", [], int(time.time()) + SESSION_SECONDS)
+            self._set_cookie(response, SESSION_COOKIE, session, SESSION_SECONDS)
+        return caller
+
+    def sign_out(self, response: Response) -> None:
+        self._set_cookie(response, SESSION_COOKIE, "", 0)
+
+    def remember_choices(self, response: Response) -> None:
+        if self.request.headers.get("sec-fetch-dest") != "iframe" and self.grant is None:
+            for name, code in self.carried.items():
+                self._set_cookie(response, f"crossbook_{name}", code, _CHOICE_SECONDS)
+
+    def _choice(self, name: str) -> str | None:
+        asked, remembered = self.request.query_params.get(name), self.request.cookies.get(f"crossbook_{name}")
+        return code_of_tag(asked or "") or code_of_tag(remembered or "")
+
+    def _set_cookie(self, response: Response, name: str, value: str, seconds: int) -> None:
+        # Behind a proxy that ends TLS, the origin of a post tells the scheme that the browser sees.
+        secure = self.request.headers.get("origin", self.request.url.scheme).startswith("https")
+        path = self.request.scope.get("root_path") or "/"
+        response.set_cookie(name, value, seconds, path=path, secure=secure, httponly=True, samesite="lax")
+
+
+async def _panel_visit(request: Request) -> Visit:
+    return cast(Visit, request.scope["visit"])
+
+
+async def _visit(request: Request) -> Visit:
+    visit = await _panel_visit(request)
+    if visit.grant and visit.grant.section:
+        raise HTTPException(403, visit.t("pages.panel_only"))
+    return visit
+
+
+Visitor = Annotated[Visit, Depends(_visit)]
+"""For routes of a `page_router`."""
+PanelVisitor = Annotated[Visit, Depends(_panel_visit)]
+"""Also admits a grant for one section. Its library is the whole collection, so the route must keep to the grant."""
