@@ -25,8 +25,11 @@ class Entry(NamedTuple):
 
 
 def bookmarked(document: pdfium.PdfDocument) -> list[Entry]:
-    marks = [mark for mark in document.get_toc() if mark.level < LEVELS and mark.get_dest()]
-    return [Entry(mark.level, mark.get_dest().get_index() + 1, mark.get_title()) for mark in marks]
+    """A single bookmark that holds all others stands for the book, and is no level."""
+    marks = [mark for mark in document.get_toc() if mark.get_dest()]
+    top = int(sum(mark.level == 0 for mark in marks) == 1)
+    entries = (Entry(mark.level - top, mark.get_dest().get_index() + 1, mark.get_title()) for mark in marks)
+    return [entry for entry in entries if 0 <= entry.depth < LEVELS]
 
 
 def recovered(document: pdfium.PdfDocument, skipped_pages: set[int]) -> list[Entry]:

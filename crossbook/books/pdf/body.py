@@ -6,13 +6,26 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from crossbook.books.pdf.numbering import comparable, split_number
 from crossbook.books.pdf.types import Heading, Line, Style
 
+SURE = 95
+"""The score of a prominent line with the very title."""
 _MAX_HEADING_LINES = 4
+
+
+class Printing(NamedTuple):
+    score: float
+    heading: Heading
+
+
+def best(printings: Iterable[Printing], at_least: float = 0) -> Heading | None:
+    found = max(printings, key=lambda printing: printing.score, default=None)
+    return found.heading if found and found.score >= at_least else None
 
 
 def main_style(lines: Iterable[Line]) -> Style:
@@ -60,35 +73,39 @@ class Body:
     def is_large(self, style: Style) -> bool:
         return style.size > 1.07 * self.style.size
 
-    def printings(self, title: str, positions: Iterable[int]) -> Iterator[tuple[float, Heading]]:
-        """The places that could be the heading with this title, each with a score: about 100 for a sure one."""
+    def printings(self, title: str, positions: Iterable[int]) -> list[Printing]:
+        """The places that could be the heading with this title. Plain lines count only if no prominent one is sure."""
         number, bare, _ = split_number(title)
-        wanted = {comparable(title), comparable(bare)} - {""}
-        longest = max(map(len, wanted), default=0)
-        for start in positions:
-            first = self.lines[start]
-            prominent = self.stands_out(first)
-            if len(first.text) > 2 * len(title) + 24:
-                continue
-            text = ""
-            for end in range(start + 1, start + _MAX_HEADING_LINES + 1):
-                text = f"{text}\n{self.lines[end - 1].text}".lstrip()
-                printed = split_number(text)
-                whole, rest = comparable(text), comparable(printed.title)
-                likeness, numbered = max(
-                    ((fuzz.ratio(key, form), form != whole) for key in wanted for form in (whole, rest)), default=(0, 0)
-                )
-                same_number = bool(number and printed.title) and printed.number == number
-                if likeness + 15 * same_number >= (75 if prominent else 92):
-                    heading = Heading(start, end, first.page, text, first.style)
-                    if printed.title and (numbered or printed.division or not printed.number.isalpha()):
-                        heading.number, heading.title, heading.division = printed
-                    elif same_number and text.startswith(f"{number}."):
-                        heading.number, heading.title = number, printed.title
-                    size = min(first.size / self.style.size, 2)
-                    yield likeness - 20 * (not prominent) + 5 * (size - 1) + 10 * same_number, heading
-                if len(rest) >= longest or not self.continues(end):
-                    break
+        forms = {comparable(title), comparable(bare)} - {""}
+        short = [position for position in positions if len(self.lines[position].text) <= 2 * len(title) + 24]
+        found: list[Printing] = []
+        for prominent in (True, False):
+            if forms and not any(printing.score >= SURE for printing in found):
+                for start in short:
+                    if self.stands_out(self.lines[start]) == prominent:
+                        found += self._printings_at(start, number, forms)
+        return found
+
+    def _printings_at(self, start: int, number: str, forms: set[str]) -> Iterator[Printing]:
+        first = self.lines[start]
+        prominent = self.stands_out(first)
+        for end in range(start + 1, start + _MAX_HEADING_LINES + 1):
+            text = "\n".join(line.text for line in self.lines[start:end])
+            printed = split_number(text)
+            whole, rest = comparable(text), comparable(printed.title)
+            as_whole, as_rest = (max(fuzz.ratio(form, part) for form in forms) for part in (whole, rest))
+            likeness = max(as_whole, as_rest)
+            same_number = bool(number and printed.title) and printed.number == number
+            if likeness + 15 * same_number >= (75 if prominent else 92):
+                heading = Heading(start, end, first.page, text, first.style)
+                # The `A` of `A first look` is no number.
+                is_word = printed.number.isalpha() and text.startswith(f"{printed.number} ") and as_rest <= as_whole
+                if printed.title and not is_word:
+                    heading.number, heading.title, heading.division = printed
+                size = min(first.size / self.style.size, 2)
+                yield Printing(likeness - 20 * (not prominent) + 5 * (size - 1) + 10 * same_number, heading)
+            if len(rest) >= max(map(len, forms)) or not self.continues(end):
+                break
 
     def continues(self, position: int) -> bool:
         """Whether the line could be the next line of the heading above it."""

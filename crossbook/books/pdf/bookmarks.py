@@ -7,7 +7,7 @@ from functools import partial
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from crossbook.books.pdf.body import Body
+from crossbook.books.pdf.body import SURE, Body, Printing, best
 from crossbook.books.pdf.characters import mend_characters
 from crossbook.books.pdf.metadata import pdf_string
 from crossbook.books.pdf.numbering import split_number
@@ -56,8 +56,8 @@ def bookmarked_headings(bookmarks: list[Bookmark], body: Body, pages: list[Page]
             heading = _between_neighbours(bookmarks, index, body, headings[-1].end if headings else 0)
         else:
             y = 0.0 if bookmark.height is None else pages[bookmark.page].height - bookmark.height
-            printed = max(_printings(bookmark.title, bookmark.page, y, body, taken), key=_score, default=None)
-            heading = printed[1] if printed else _unprinted(bookmark.title, bookmark.page, y, body)
+            heading = best(_printings(bookmark.title, bookmark.page, y, body, taken))
+            heading = heading or _unprinted(bookmark.title, bookmark.page, y, body)
         if heading is None:
             lost.append(bookmark.title)
             continue
@@ -70,21 +70,17 @@ def bookmarked_headings(bookmarks: list[Bookmark], body: Body, pages: list[Page]
     return sorted(headings, key=lambda heading: (heading.start, heading.page)), lost
 
 
-def _score(printing: tuple[float, Heading]) -> float:
-    return printing[0]
-
-
-def _printings(title: str, page: int, y: float, body: Body, taken: set[int]) -> Iterator[tuple[float, Heading]]:
+def _printings(title: str, page: int, y: float, body: Body, taken: set[int]) -> Iterator[Printing]:
     """A target is only near its heading: TeX leaves some at the foot of the page before."""
     near = [position for position in body.on_page(page) if position not in taken]
     sure = False
     for score, heading in body.printings(title, near):
         distance = body.lines[heading.start].baseline - y
-        sure = sure or (score >= 95 and distance > -20)
-        yield score - min(abs(distance) / (30 if distance > -20 else 8), 25), heading
+        sure = sure or (score >= SURE and distance > -20)
+        yield Printing(score - min(abs(distance) / (30 if distance > -20 else 8), 25), heading)
     if not sure:
         for score, heading in body.printings(title, (i for i in body.on_page(page + 1)[:4] if i not in taken)):
-            yield score - 15, heading
+            yield Printing(score - 15, heading)
 
 
 def _unprinted(title: str, page: int, y: float, body: Body) -> Heading:
@@ -98,8 +94,7 @@ def _between_neighbours(bookmarks: list[Bookmark], index: int, body: Body, start
     following = next((mark.page for mark in bookmarks[index + 1 : index + 20] if mark.page is not None), None)
     end = len(body.lines) if following is None else body.on_page(following).stop
     prominent = (i for i in range(start, min(end, start + 3000)) if body.stands_out(body.lines[i]))
-    score, heading = max(body.printings(bookmarks[index].title, prominent), key=_score, default=(0, None))
-    return heading if score >= 90 else None
+    return best(body.printings(bookmarks[index].title, prominent), at_least=SURE)
 
 
 def _name(heading: Heading, title: str) -> None:

@@ -1,18 +1,22 @@
 """Printed contents: found by their shape, in any language and wherever they stand, then followed to the headings."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from crossbook.books.pdf.body import Body
+from crossbook.books.pdf.body import SURE, Body, best
 from crossbook.books.pdf.characters import WORD
 from crossbook.books.pdf.numbering import comparable, roman_value, split_number
 from crossbook.books.pdf.types import Heading, Line
 
 _PAGE = re.compile(r"(?<=[\s.…·_])(?:\d{1,4}|[ivxl]{1,7}|[IVXL]{1,7})$")
 _LEADER = " .…·_"
+_MAX_PLACES = 50
+"""How many pages or lines are tried for one entry."""
+_FRONT_PAGES = 6
 _MAX_GAP = 4
 """Lines between two entries: the rest of a long title, a part's title, an author."""
 
@@ -34,6 +38,7 @@ class Contents:
 
 def read_contents(body: Body, labels: list[str], skipped: set[int]) -> Contents:
     runs = [run for run in _runs(body, skipped) if _is_ordered(run)]
+    runs += _echoes(body, {entry.position for run in runs for entry in run})
     listed = {position for run in runs if _has_leaders(run) for position in _span(run, body)}
     finder = _Finder(body, labels)
     headings: dict[int, Heading] = {}
@@ -54,17 +59,38 @@ def read_contents(body: Body, labels: list[str], skipped: set[int]) -> Contents:
 def _runs(body: Body, skipped: set[int]) -> Iterator[list[_Entry]]:
     run: list[_Entry] = []
     for position, line in enumerate(body.lines):
-        if position not in skipped and (entry := _entry(position, line)):
-            if run and (position - run[-1].position > _MAX_GAP + 1 or _ends_list(run[-1], entry, body)):
+        if position not in skipped and (entry := _entry(position, line)) and not _is_lookalike(entry, body):
+            if run and position - run[-1].position > _MAX_GAP + 1:
                 yield run
                 run = []
             run.append(entry)
     yield run
 
 
-def _ends_list(last: _Entry, entry: _Entry, body: Body) -> bool:
-    """A `Chapter 1` on the next page also ends in a number."""
-    return not entry.has_leader and not WORD.search(split_number(body.lines[entry.position].text).title)
+def _echoes(body: Body, in_lists: set[int]) -> Iterator[list[_Entry]]:
+    """Contents without page numbers, as of a printed web page: early lines that all come again as headings."""
+    last_seen: dict[str, int] = {}
+    for position, line in enumerate(body.lines):
+        if body.stands_out(line) and WORD.search(line.text):
+            last_seen[_opening(line.text)] = position
+    run: dict[str, _Entry] = {}
+    front = body.on_page(body.lines[0].page + _FRONT_PAGES).start
+    for position, line in enumerate(body.lines[:front]):
+        entry = _entry(position, line) or _Entry(position, line.text, "", has_leader=False)
+        key = comparable(entry.title)
+        is_echo = last_seen.get(_opening(entry.title), 0) > position and position not in in_lists
+        if run and (position - next(reversed(run.values())).position > 2 or (key in run and body.stands_out(line))):
+            if len(run) >= 4:
+                yield list(run.values())
+            run = {}
+        if is_echo:
+            run[key if key not in run else f"{key} {position}"] = entry
+
+
+def _is_lookalike(entry: _Entry, body: Body) -> bool:
+    """A date before the contents, and the `Chapter 1` after them, also end in a number."""
+    is_year = len(entry.label) == 4 and entry.label.isdecimal() and int(entry.label) > body.lines[-1].page + 1
+    return not entry.has_leader and (is_year or not WORD.search(split_number(body.lines[entry.position].text).title))
 
 
 def _entry(position: int, line: Line) -> _Entry | None:
@@ -91,8 +117,6 @@ def _is_ordered(run: list[_Entry]) -> bool:
 def _span(run: list[_Entry], body: Body) -> range:
     """The lines of a list, with its title."""
     start, end = run[0].position, run[-1].position + 1
-    while end - 1 > start and not run[-1].has_leader and not WORD.search(split_number(body.lines[end - 1].text).title):
-        end -= 1
     first = body.lines[start]
     above = body.lines[max(start - 3, body.on_page(first.page).start) : start]
     if start - len(above) == body.on_page(first.page).start and all(map(body.stands_out, above)):
@@ -109,7 +133,8 @@ class _Finder:
         self._body = body
         self._pages: dict[str, list[int]] = defaultdict(list)
         for page, label in enumerate(labels):
-            self._pages[label.lower()].append(page)
+            if label:
+                self._pages[label.lower()].append(page)
         self._by_opening: dict[str, list[int]] = defaultdict(list)
         for position, line in enumerate(body.lines):
             if body.stands_out(line):
@@ -119,31 +144,34 @@ class _Finder:
         """The printed heading of each entry that has one."""
         taken: set[int] = set()
         after, unread = 0, span.start
+
+        def is_free(position: int) -> bool:
+            return position not in span and position not in listed and position not in taken
+
         for entry in run:
             above = [line.text for line in self._body.lines[unread : entry.position]]
             unread = entry.position + 1
             # The lines above an entry are the start of its title, or titles that have no page number.
             titles = [" ".join([*above[skip:], entry.title]) for skip in range(len(above) + 1)]
-            pages = self._pages.get(entry.label.lower(), [])[:50]
-            on_pages = [position for page in pages for position in self._body.on_page(page)]
-            found = self._best(titles, [p for p in on_pages if p not in span and p not in listed and p not in taken])
-            if found is None:
-                # The contents are out of date, or the pages carry no numbers.
-                for title in titles:
-                    later = (p for p in self._by_opening.get(_opening(title), []) if p >= after)
-                    free = [p for p in later if p not in span and p not in listed and p not in taken][:20]
-                    printings = (h for score, h in self._body.printings(title, free) if score >= 95)
-                    if found := next(printings, None):
-                        break
+            pages = self._pages.get(entry.label.lower(), [])[:_MAX_PLACES]
+            on_pages = [position for page in pages for position in self._body.on_page(page) if is_free(position)]
+            found = best(printing for title in titles for printing in self._body.printings(title, on_pages))
+            found = found or self._next_printing(titles, after, is_free)
             if found:
                 self._body.take_label(found)
                 taken.update(range(found.start, found.end))
                 after = found.end
                 yield found
 
-    def _best(self, titles: list[str], positions: list[int]) -> Heading | None:
-        scored = (printing for title in titles for printing in self._body.printings(title, positions))
-        return max(scored, key=lambda printing: printing[0], default=(0, None))[1]
+    def _next_printing(self, titles: list[str], after: int, is_free: Callable[[int], bool]) -> Heading | None:
+        """For contents that are out of date, and for pages without numbers."""
+        for title in titles:
+            alike = self._by_opening.get(_opening(title), [])
+            first = bisect_left(alike, after)
+            for position in filter(is_free, alike[first : first + _MAX_PLACES]):
+                if found := best(self._body.printings(title, [position]), at_least=SURE):
+                    return found
+        return None
 
 
 def _opening(title: str) -> str:

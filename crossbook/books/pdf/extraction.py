@@ -83,6 +83,10 @@ class _Characters:
 
     def _turn_at(self, i: int) -> int | None:
         raw.FPDFText_GetMatrix(self._handle, i, self._matrix)
+        return self._matrix_turn()
+
+    def _matrix_turn(self) -> int | None:
+        """The writing direction of the character that was last asked about; None if it is slanted."""
         turns = math.atan2(self._matrix.b, self._matrix.a) * 2 / math.pi
         return round(turns) % 4 if abs(turns - round(turns)) < 0.1 else None
 
@@ -113,12 +117,12 @@ class _Characters:
         return style
 
     def _line(self, start: int, end: int) -> Line | None:
-        if self._turn_at(start) != self._turn:
-            return None
         text = self._text
         word = WORD.search(text, start, end)
         first = word.end() - 1 if word else start
         style = self._style(first)
+        if self._matrix_turn() != self._turn:
+            return None
         bold = style.bold
         if word and (middle := WORD.search(text, (first + end) // 2, end)):
             other = self._style(middle.start())

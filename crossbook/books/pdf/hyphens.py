@@ -9,7 +9,7 @@ _PUNCTUATION = ".,;:!?()[]{}\"'“”„‘’«»*"
 _LAST_WORD = re.compile(r"\w*$")
 _FIRST_WORD = re.compile(r"\w*")
 _ELISION = re.compile(r"^\w{1,2}['’]")
-_CONJUNCTIONS = frozenset("und oder bzw sowie bis als noch and or nor to et ou en of och eller og ja tai és".split())
+_CONJUNCTION = re.compile("und|oder|bzw|sowie|bis|als|noch|and|or|nor|to|et|ou|en|of|och|eller|og|ja|tai|és")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 """Scripts that put no spaces between words."""
 
@@ -52,11 +52,12 @@ class Spelling:
         closed, hyphenated = self._words[a + b], self._compounds[a, b]
         if not right:
             return "- "
-        if right in _CONJUNCTIONS and not closed and not hyphenated and (len(right) > 2 or self._words[b] > 20):
+        if _CONJUNCTION.fullmatch(right) and not closed and not hyphenated and (len(right) > 2 or self._words[b] > 20):
             return "- "
         if len(left) < 2 or not (left[-1].isalpha() and right[0].isalpha()):
             return "-"
-        if left.isupper() != right[0].isupper() and len(left) > 1 and not closed > hyphenated:
+        changes_case = not right.isupper() if left.isupper() else right[0].isupper()
+        if changes_case and closed <= hyphenated:
             return "-"
         if closed or hyphenated:
             return "" if closed >= hyphenated else "-"

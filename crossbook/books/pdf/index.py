@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from crossbook.books.pdf.body import Body
-from crossbook.books.pdf.hyphens import Spelling
 from crossbook.books.pdf.characters import WORD
+from crossbook.books.pdf.hyphens import Spelling
 from crossbook.books.pdf.numbering import comparable, roman_value
 from crossbook.books.pdf.types import Line
 

@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
-from crossbook.books.pdf.numbering import roman, roman_value
+from crossbook.books.pdf.characters import WORD
+from crossbook.books.pdf.numbering import roman, roman_value, split_number
 from crossbook.books.pdf.types import Line, Page
 
 _ROWS = 3
@@ -24,12 +25,21 @@ def strip_margins(pages: list[Page], body_size: float) -> list[str]:
     counts = _page_counts([set().union(*on_page.values()) for on_page in numbers])
     wordings = [{line: (_height(line), _NUMBER.sub("#", line.text)) for line in on_page} for on_page in numbers]
 
+    numbered = {
+        line
+        for on_page, count in zip(numbers, counts, strict=True)
+        for line in _page_number_lines([line for line, possible in on_page.items() if count in possible], body_size)
+    }
+
     def recurs(line: Line) -> bool:
-        if counts[line.page] in numbers[line.page][line] and line.size <= 1.5 * body_size:
+        if line in numbered:
             return True
         others = [wordings[page] for step in _NEARBY if 0 <= (page := line.page + step) < len(pages)]
         repeats = sum(wordings[line.page][line] in other.values() for other in others)
-        return repeats > (0 if line.size <= 1.25 * body_size else len(others) * 0.7)
+        if line.size <= 1.1 * body_size:
+            return repeats > 0
+        # In large type, `Chapter 2` and a slide's title recur too.
+        return repeats > 0.7 * len(others) and not split_number(line.text).division
 
     recurring = {line for on_page in numbers for line in on_page if recurs(line)}
     # Body text also starts and ends at fixed heights. A margin is a height at which most lines recur.
@@ -41,7 +51,7 @@ def strip_margins(pages: list[Page], body_size: float) -> list[str]:
         largest[_height(line)] = max(largest[_height(line)], line.size)
 
     def is_running(line: Line) -> bool:
-        alone = line in recurring and counts[line.page] in numbers[line.page][line] and len(line.text.strip("-– ")) <= 4
+        alone = line in numbered and not WORD.search(line.text.strip("ivxlcIVXLC"))
         return alone or (_height(line) in margins and line.size <= largest[_height(line)] + 0.5)
 
     for page, edge in zip(pages, edges, strict=True):
@@ -54,6 +64,12 @@ def strip_margins(pages: list[Page], body_size: float) -> list[str]:
                 running.update(found)
         page.lines = [line for line in page.lines if line not in running]
     return _labels(counts)
+
+
+def _page_number_lines(lines: list[Line], body_size: float) -> list[Line]:
+    """Of the lines that hold the page's number, those that give it. Chapter 2 may happen to start on page 2."""
+    bare = [line for line in lines if len(line.text.strip("-– ")) <= 4 and line.size <= 1.5 * body_size]
+    return bare or [line for line in lines if line.size <= 1.1 * body_size]
 
 
 def _height(line: Line) -> int:
@@ -100,7 +116,7 @@ def _page_counts(possible: list[set[_Count]]) -> list[_Count | None]:
 
 def _labels(counts: list[_Count | None]) -> list[str]:
     """A page without a number, such as a chapter's first, counts like the next that has one, or else like the last."""
-    if not any(counts):
+    if sum(count is not None for count in counts) < len(counts) / 4:
         return []
     labels = [""] * len(counts)
     for order in (reversed(range(len(counts))), range(len(counts))):

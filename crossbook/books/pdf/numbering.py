@@ -18,12 +18,12 @@ _DIVISIONS = {
     }.items()
     for word in words.split()
 }
-_SPELT = "one two three four five six seven eight nine ten eleven twelve".split()
-_ORDINALS = "première deuxième troisième quatrième cinquième sixième septième huitième neuvième dixième".split()
+_SPELT = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_ORDINALS = "première|deuxième|troisième|quatrième|cinquième|sixième|septième|huitième|neuvième|dixième"
 _NUMBER = r"(?:\d{1,3}|[IVXL]{1,6}|[A-Z])(?:\.\d{1,3}){0,5}"
-_END = r"(?:\s?[.:)–—-](?!\w)|\.(?=[^\W\d]{2})|(?=\s)|$)\s*"
-_NAMED = re.compile(rf"([^\W\d_]+|§)\s?(?<![A-Z](?=[A-Z]))({_NUMBER}|(?i:{'|'.join(_SPELT)})){_END}")
-_ORDINAL = re.compile(rf"(?:第\s?)?(\d{{1,3}}|(?i:{'|'.join(_ORDINALS)}))\.?\s?([部章]|[^\W\d_]+(?=$|\s?[:.]))[\s:.]*")
+_END = r"(?:\s?[.:)–—-](?!\w)|\.(?=[^\W\d]{2})|(?<=\.\d)(?=[A-Z][^\W\d])|(?=\s)|$)\s*"
+_NAMED = re.compile(rf"([^\W\d_]+|§)\s?(?<![A-Z](?=[A-Z]))({_NUMBER}|(?i:{_SPELT})){_END}")
+_ORDINAL = re.compile(rf"(?:第\s?)?(\d{{1,3}}|(?i:{_ORDINALS}))\.?\s?([部章]|[^\W\d_]+(?=$|\s?[:.]))[\s:.]*")
 _BARE = re.compile(rf"({_NUMBER}){_END}")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -65,5 +65,6 @@ def roman_value(text: str) -> int | None:
     return _ROMAN_VALUES.get(text)
 
 
-def _in_digits(number: str, words: list[str]) -> str:
+def _in_digits(number: str, spellings: str) -> str:
+    words = spellings.split("|")
     return str(words.index(number.lower()) + 1) if number.lower() in words else number

@@ -35,11 +35,11 @@ def cut_at_headings(
     for heading, stop in zip(headings, [*(h.start for h in headings[1:]), len(body.lines)], strict=True):
         lines = [body.lines[position] for position in range(heading.end, stop) if position not in dropped]
         shown = body.lines[heading.start : max(stop, heading.end)]
-        is_index = 2 * len(lines) < len(shown) and heading.end + 2 in dropped and not lines
-        last_page = max((line.page for line in (shown if is_index else lines)), default=heading.page)
+        # An index has no text of its own, but the reader shows its pages.
+        last_page = max((line.page for line in lines or shown), default=heading.page)
         on_page = [line.top for line in shown[: max(heading.end - heading.start, 1)] if line.page == heading.page]
         section = Section(
-            title=heading.title,
+            title=paragraphs.spelling.join(heading.title.split("\n")),
             text=paragraphs.text(lines),
             pages=(heading.page + 1, max(heading.page, last_page) + 1),
             top=round(min(max(min(on_page, default=0) / pages[heading.page].height, 0), 1), 4),

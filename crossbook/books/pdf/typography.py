@@ -28,7 +28,7 @@ def complete_outline(known: list[Heading], body: Body, skipped: set[int], has_le
     for candidate in _candidates(body, taken, faint_too=coarse):
         by_style[candidate.style].append(candidate)
     chapter_styles = _chapter_styles(known, body)
-    known_styles = {heading.style for heading in known}
+    listed = Counter(heading.style for heading in known)
     added: list[Heading] = []
     bold: list[Heading] = []
     faint: list[Heading] = []
@@ -38,8 +38,8 @@ def complete_outline(known: list[Heading], body: Body, skipped: set[int], has_le
         elif coarse or not has_levels:
             numbered = _numbered_in_order(candidates, body)
             added += numbered
-            # The author chose to leave unnumbered headings out of a level that is listed.
-            if coarse and style not in known_styles and _is_heading_style(candidates, numbered, body):
+            # The author chose to leave unnumbered headings out of a level that is mostly listed.
+            if coarse and listed[style] < len(candidates) and _is_heading_style(candidates, numbered, body):
                 rest = [heading for heading in candidates if not heading.number and _leads_text(heading, body)]
                 (added if body.is_large(style) else bold if style.bold else faint).extend(rest)
     # Lines no larger than the text have many other uses, so they count only where little else divides the book.
@@ -155,10 +155,11 @@ def _leads_text(heading: Heading, body: Body) -> bool:
 def _is_heading_style(candidates: list[Heading], numbered: list[Heading], body: Body) -> bool:
     if numbered:
         return body.is_large(numbered[0].style)
+    first = candidates[0]
     leading = [heading for heading in candidates if _leads_text(heading, body)]
     varied = len({heading.title for heading in leading}) > 0.3 * len(leading)
     wordy = sum(len("".join(WORD.findall(h.title))) > 0.45 * len(h.title) for h in leading) > 0.7 * len(leading)
-    enough = 1 if body.is_large(candidates[0].style) else 2
+    enough = 1 if body.is_large(first.style) and (first.style.bold or body.opens_page(first)) else 2
     return len(leading) >= max(enough, 0.6 * len(candidates)) and varied and wordy
 
 
