@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
 
 from app.books import router as books
 from app.collections import router as collections
@@ -13,10 +14,11 @@ from app.etags import ConditionalGets
 from app.jobs import router as jobs
 from app.keys import router as keys
 from app.links import router as links
+from app.links.shortcut import LinksShortcut
 from app.openapi import DESCRIPTION, serve_api_docs
 from app.operations import router as operations
 from app.operations.observing import ObserveRequests
-from app.problems import answer_errors_with_problems
+from app.problems import ExplainBodyLimit, answer_errors_with_problems
 from app.profiles import router as profiles
 from app.reader import router as reader
 from app.search import router as search
@@ -65,14 +67,15 @@ def create_app(service: Service) -> FastAPI:
         app.include_router(router)
     serve_api_docs(app)
     answer_errors_with_problems(app)
-    app.add_middleware(ConditionalGets)
-    app.add_middleware(ObserveRequests)
+    # Around FastAPI's own layers and not inside them, so that these also see its 413 and 500 responses.
+    stack: ASGIApp = ObserveRequests(ConditionalGets(LinksShortcut(ExplainBodyLimit(app.build_middleware_stack()))))
     if service.settings.origins:
-        app.add_middleware(
-            CORSMiddleware,
+        stack = CORSMiddleware(
+            stack,
             allow_origins=service.settings.origins,
             allow_methods=["*"],
             allow_headers=["Authorization", "Content-Type", "If-None-Match"],
             expose_headers=["ETag", "Retry-After", "X-Request-ID"],
         )
+    app.middleware_stack = stack
     return app

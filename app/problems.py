@@ -9,6 +9,8 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.db.connection import UNAVAILABLE
 from crossbook.errors import InputError, SetupError
@@ -55,14 +57,33 @@ def problem_response(status: int, detail: str, headers: Mapping[str, str] | None
 
 
 def answer_errors_with_problems(app: FastAPI) -> None:
-    """Unexpected errors pass on to the request log, which answers them."""
-
     async def handle(request: Request, error: Exception) -> Response:
         known = as_http_error(error)
         return problem_response(known.status_code, known.detail, known.headers)
 
-    for kind in (HTTPException, RequestValidationError, InputError, SetupError, *UNAVAILABLE):
+    for kind in (HTTPException, RequestValidationError, InputError, SetupError, *UNAVAILABLE, Exception):
         app.add_exception_handler(kind, handle)
+
+
+class ExplainBodyLimit:
+    """Starlette answers an oversized body in plain text, past every exception handler."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        replaced = False
+
+        async def send_explained(message: Message) -> None:
+            nonlocal replaced
+            if message.get("status") == 413 and (limit := scope.get(MAX_BODY_SIZE_SCOPE_KEY)):
+                replaced = True
+                detail = f"The request is larger than the {limit / (1 << 20):.3g} MB that this address takes."
+                await problem_response(413, detail)(scope, receive, send)
+            elif not replaced:
+                await send(message)
+
+        await self._app(scope, receive, send_explained)
 
 
 def _describe(fault: Mapping[str, Any]) -> str:

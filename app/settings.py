@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     model: str = DEFAULT_MODEL
     origins: Annotated[list[Origin], NoDecode, BeforeValidator(_split_origins)] = []
     worker_threads: int = Field(2, ge=1)
+    worker_alive_file: Path | None = None
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
 
 

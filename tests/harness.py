@@ -83,7 +83,7 @@ class Api(httpx2.Client):
         super().__init__(base_url=url, headers=headers, timeout=PATIENCE_SECONDS, trust_env=False)
         self.url, self.key = url, key
 
-    def read(self, path, **parameters):
+    def read(self, path, /, **parameters):
         response = self.get(path, params=parameters)
         assert response.status_code == 200, response.text
         return response.json()
@@ -126,7 +126,7 @@ class Api(httpx2.Client):
         for response in [self.send_book(collection, f"{collection}-{name}", book) for name, book in contents.items()]:
             self.succeeded(response)
 
-    def links(self, book, section, lang, **parameters):
+    def links(self, book, section, lang, /, **parameters):
         return self.read(f"/v1/books/{book}/sections/{section}/links", lang=lang, **parameters)
 
     def all_links(self, collection):
@@ -159,7 +159,7 @@ class Served(Process):
     def sql(self, query, *parameters):
         with psycopg.connect(self.database_url) as connection:
             cursor = connection.execute(query, parameters)
-            return cursor.fetchall() if cursor.description else None
+            return cursor.fetchall() if cursor.description is not None else None
 
     @contextmanager
     def links_held_back(self):

@@ -30,7 +30,7 @@ def give_up_job(context: Context, error: str, job_id: int) -> None:
 
 @contextmanager
 def proposing(context: Context, job: JobRow) -> Iterator[tuple[Session, JobRow | None]]:
-    """A transaction in which to store what the job proposes; the job is None if it has ended or been overtaken meanwhile."""
+    """A transaction in which to store the proposal. The job is None if it has ended or been overtaken meanwhile."""
     [collection_id] = job.collections
     with context.sessions.begin() as db:
         db.execute(lock_collection(collection_id))

@@ -5,6 +5,7 @@ import logging
 import signal
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
@@ -42,18 +43,25 @@ async def run_worker(database: Database, settings: Settings) -> None:
 
     for task in Task:
         queue.task(name=task.value, pass_context=True)(run_task)
+
+    async def look_after_queue() -> None:
+        await _retry_stalled(queue)
+        if settings.worker_alive_file:
+            settings.worker_alive_file.touch()
+
     _plan_everything(context)
     async with queue.open_async():
         chores = asyncio.gather(
             _repeat(partial(_work, queue, settings.worker_threads), seconds=1),
-            _repeat(partial(_retry_stalled, queue), seconds=_HEARTBEAT_SECONDS),
+            _repeat(look_after_queue, seconds=_HEARTBEAT_SECONDS),
             _repeat(partial(asyncio.to_thread, sweep, context.sessions), seconds=_SWEEP_SECONDS),
             return_exceptions=True,
         )
         for stop in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(stop, chores.cancel)
         _logger.info("Worker started")
-        await asyncio.wait([chores])
+        with suppress(asyncio.CancelledError):
+            await chores
 
 
 def _plan_everything(context: Context) -> None:

@@ -24,10 +24,12 @@ def running_database(settings: Settings) -> Database:
 
 
 @contextmanager
-def any_database(settings: Settings) -> Iterator[Database]:
+def any_database(settings: Settings, create: bool = True) -> Iterator[Database]:
     """For a command that ends: starts the embedded server for its duration if need be."""
     if database := _running(settings):
         yield database
+    elif not create and not (settings.data_dir / "postgres").exists():
+        raise SetupError(f"There is no database in {settings.data_dir}. Check --data-dir or CROSSBOOK_DATABASE_URL.")
     else:
         with owning(settings.data_dir), embedded_server(settings.data_dir) as server:
             yield Database(server.url)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import psycopg
 import sqlalchemy.exc
 from alembic import command
 from alembic.config import Config
@@ -26,7 +27,7 @@ def alembic_config(connection: Connection) -> Config:
 
 
 def migrate(database: Database) -> None:
-    with _transaction(database) as connection:
+    with transaction(database) as connection:
         if (encoding := connection.scalar(text("SHOW server_encoding"))) != "UTF8":
             raise SetupError(f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.")
         connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
@@ -35,29 +36,37 @@ def migrate(database: Database) -> None:
 
 
 def require_current_schema(database: Database) -> None:
-    with _transaction(database) as connection:
+    with transaction(database) as connection:
         if not _is_current(connection):
             raise SetupError("The database's schema is missing or out of date. Run `crossbook migrate` first.")
 
 
-def _is_current(connection: Connection) -> bool:
-    scripts = ScriptDirectory.from_config(alembic_config(connection))
-    revision = MigrationContext.configure(connection).get_current_revision()
-    if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
+def require_known_revision(connection: Connection, revision: str, holder: str) -> None:
+    if revision not in {script.revision for script in _scripts(connection).walk_revisions()}:
         raise SetupError(
-            f"The database has schema revision {revision}, which this Crossbook does not know. "
-            "Upgrade Crossbook, or give it a database of its own."
+            f"{holder} has schema revision {revision}, which this version does not know. Upgrade Crossbook."
         )
-    return revision == scripts.get_current_head()
+
+
+def _is_current(connection: Connection) -> bool:
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision:
+        require_known_revision(connection, revision, "The database")
+    return revision == _scripts(connection).get_current_head()
+
+
+def _scripts(connection: Connection) -> ScriptDirectory:
+    return ScriptDirectory.from_config(alembic_config(connection))
 
 
 @contextmanager
-def _transaction(database: Database) -> Iterator[Connection]:
+def transaction(database: Database) -> Iterator[Connection]:
+    """For a command that does one thing: the database's complaints become a message."""
     engine = database.engine()
     try:
         with engine.begin() as connection:
             yield connection
-    except sqlalchemy.exc.DBAPIError as error:
-        raise SetupError(f"The database cannot be used: {error.orig}") from error
+    except (sqlalchemy.exc.DBAPIError, psycopg.Error) as error:
+        raise SetupError(f"The database cannot be used: {getattr(error, 'orig', error)}") from error
     finally:
         engine.dispose()

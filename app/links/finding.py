@@ -55,7 +55,8 @@ async def find_links(library: Library, source: Place, query: LinksQuery) -> Answ
     for score, book, record in ranked:
         if len(links) >= query.limit and not verdicts:
             break
-        outline = outlines.get(book.id) or outlines.setdefault(book.id, await library.service.outlines.of(book))
+        if (outline := outlines.get(book.id)) is None:
+            outline = outlines[book.id] = await library.service.outlines.of(book)
         card = outline.cards[record[1]]
         if judged := verdicts.get((book.id, card.position)):
             judged.shared_terms = _terms(source.outline, outline, record)

@@ -1,6 +1,6 @@
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from app.fields import Language
 
@@ -8,6 +8,8 @@ Status = Literal["linked", "no_match", "no_books", "pending"]
 
 
 class LinksQuery(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
     lang: Language = Field(description="The student's language: `de`, `de-AT`, `de_DE`.", examples=["de"])
     book: str | None = Field(None, description="Only links into this book.")
     limit: int = Field(5, ge=1, le=100, description="The most links for a section.")

@@ -36,9 +36,8 @@ class ObserveRequests:
             await self._app(scope, receive, send_with_id)
         except Exception as error:
             _logger.exception("Request failed")
-            if status:
-                raise
-            await problem_response(500, as_http_error(error).detail)(scope, receive, send_with_id)
+            if not status:
+                await problem_response(500, as_http_error(error).detail)(scope, receive, send_with_id)
         finally:
             _record(scope, status, time.perf_counter() - started)
 

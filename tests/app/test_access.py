@@ -1,0 +1,121 @@
+import re
+
+import pytest
+
+from tests.conftest import PLATFORM_ORIGIN
+from tests.harness import ADMIN_KEY, Api, eventually
+from tests.samples import sample
+
+ADMIN_ONLY = {
+    "PUT /v1/admin/collections/{id}",
+    "DELETE /v1/admin/collections/{id}",
+    "POST /v1/admin/keys",
+    "GET /v1/admin/keys",
+    "DELETE /v1/admin/keys/{id}",
+    "GET /metrics",
+}
+
+
+@pytest.fixture(scope="module")
+def private(served):
+    collection = served.api.new_collection()
+    served.api.add_books(collection, en=sample("en", slice(4, 5)), de=sample("de", slice(5, 6)))
+    return collection
+
+
+def operations(api, collection):
+    """Every documented operation, with an address in this collection."""
+    for path, methods in api.read("/openapi.json")["paths"].items():
+        address = re.sub(r"(?<=/collections/){\w+}", collection, path)
+        address = re.sub(r"(?<=/books/){\w+}", f"{collection}-en", address).replace("{section}", "5.1")
+        address = re.sub(r"{\w+}", "2000000000", address.replace("{target}", f"{collection}-de"))
+        for method in methods:
+            yield f"{method.upper()} {path}", method, f"{address}?lang=de&q=test&collection={collection}"
+
+
+def test_every_admin_route_refuses_strangers_and_readers(api, public, private):
+    reader = api.as_role("reader", private)
+    routes = [route for route in operations(api, private) if "/admin/" in route[0] or route[0] in ADMIN_ONLY]
+
+    assert len(routes) > len(ADMIN_ONLY)
+    for name, method, address in routes:
+        assert public.request(method, address).status_code == 401, name
+        assert reader.request(method, address).status_code == 403, name
+
+
+def test_every_admins_route_refuses_teachers(api, private):
+    teacher = api.as_role("teacher", private)
+    refused = {
+        name
+        for name, method, address in operations(api, private)
+        if name in ADMIN_ONLY and teacher.request(method, address, json={}).status_code == 403
+    }
+
+    assert refused == ADMIN_ONLY
+
+
+def test_no_route_opens_a_private_collection_to_outsiders(api, public, private):
+    outsiders = (public, api.as_role("reader", "demo"), api.as_role("teacher", "demo"))
+    for name, method, address in operations(api, private):
+        for outsider in outsiders:
+            response = outsider.request(method, address)
+            if response.is_success:
+                assert private not in address.partition("?")[0], name
+                assert private not in response.text, name
+            else:
+                assert response.status_code in (401, 403, 404, 422), name
+
+
+def test_a_private_book_looks_like_a_missing_one(public, private):
+    hidden, missing = (public.get(f"/v1/books/{private}-{name}") for name in ("en", "xx"))
+
+    assert (hidden.status_code, hidden.text) == (404, missing.text.replace("-xx", "-en"))
+
+
+def test_a_key_reads_its_collection_until_it_is_revoked(api, served, private):
+    key = api.post("/v1/admin/keys", json={"name": "Moodle", "role": "reader", "collections": [private]}).json()
+    reader = Api(api.url, key["key"])
+
+    assert reader.links(f"{private}-en", "5.1", "de")["links"]
+    assert key["key"] not in api.get("/v1/admin/keys?limit=500").text
+    assert key["key"] not in str(served.sql("SELECT * FROM keys"))
+    assert api.delete(f"/v1/admin/keys/{key['id']}").status_code == 204
+    assert reader.get("/v1/books").status_code == 401
+
+
+def test_a_teacher_manages_only_their_own_collection(api, private):
+    own = api.new_collection()
+    teacher, book = api.as_role("teacher", own), sample("en", slice(1))
+
+    job = teacher.succeeded(teacher.send_book(own, f"{own}-en", book))
+
+    assert teacher.send_book(private, "intruder", book).status_code == 403
+    assert teacher.send_book(own, f"{private}-en", book).status_code == 409
+    assert teacher.delete("/v1/admin/books/demo-en").status_code == 403
+    assert [listed["id"] for listed in teacher.read("/v1/admin/jobs")["items"]] == [job["id"]]
+    assert teacher.succeeded(teacher.post("/v1/admin/recompute"))["collections"] == [own]
+
+
+def test_an_old_key_does_not_open_a_new_collection_of_the_same_name(api):
+    collection = api.new_collection()
+    reader = api.as_role("reader", collection)
+    api.delete(f"/v1/admin/collections/{collection}")
+    api.put(f"/v1/admin/collections/{collection}", json={})
+
+    assert reader.get(f"/v1/collections/{collection}").status_code == 404
+
+
+def test_only_configured_origins_may_call_from_a_browser(public):
+    def allowed(origin):
+        headers = {"Origin": origin, "Access-Control-Request-Method": "GET"}
+        return public.options("/v1/books", headers=headers).headers.get("access-control-allow-origin")
+
+    assert allowed(PLATFORM_ORIGIN) == PLATFORM_ORIGIN
+    assert allowed("https://elsewhere.example.org") is None
+
+
+def test_the_log_has_the_requests_id_and_no_key(api, served):
+    request_id = api.get(f"/v1/books?key={ADMIN_KEY}").headers["x-request-id"]
+
+    assert eventually(lambda: f'"request_id":"{request_id}"' in served.log)
+    assert ADMIN_KEY not in served.log
