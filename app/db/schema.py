@@ -44,7 +44,7 @@ def require_current_schema(database: Database) -> None:
 def require_known_revision(connection: Connection, revision: str, holder: str) -> None:
     if revision not in {script.revision for script in _scripts(connection).walk_revisions()}:
         raise SetupError(
-            f"{holder} has schema revision {revision}, which this version does not know. Upgrade Crossbook."
+            f"{holder} has schema revision {revision}, of a later version. Upgrade Crossbook."
         )
 
 
