@@ -65,7 +65,7 @@ async def place_of(library: Library, collection_id: str, book_id: str, identity:
         return None
     outline = await library.service.outlines.of(book)
     card = outline.by_identity.get(identity)
-    return card and Place(book, outline, card)
+    return None if card is None else Place(book, outline, card)
 
 
 async def _track(library: Library, collection_id: str, identity: str, was: TrackedSection) -> TrackedSection:

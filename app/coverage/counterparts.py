@@ -1,7 +1,7 @@
 """Which sections of a book have a counterpart in each other book: a link that students are shown.
 
-A set of sections is an integer with one bit for each position. What the stored links say about a pair never changes,
-so it is read once; 100 books take about 3 MB. Corrections are laid over it with every request.
+What the stored links say about a pair never changes, so it is read once and kept, at a bit for each section.
+Corrections are laid over it with every request.
 """
 
 import asyncio
@@ -24,13 +24,26 @@ _STORED: LRUCache[tuple[int | None, int | None, frozenset[str]], int] = LRUCache
 
 
 @dataclass(frozen=True, slots=True)
+class Positions:
+    """A set of a book's sections."""
+
+    bits: int = 0
+
+    def __contains__(self, position: int) -> bool:
+        return bool(self.bits >> position & 1)
+
+    def __len__(self) -> int:
+        return self.bits.bit_count()
+
+
+@dataclass(frozen=True, slots=True)
 class Counterparts:
     book: BookEntry
-    sections: int
+    sections: Positions
     """Those that are not hidden. The other sets lie within it."""
-    by_book: dict[str, int]
+    by_book: dict[str, Positions]
     """Drafts included, so that a teacher sees what one would add."""
-    by_language: dict[str, int]
+    by_language: dict[str, Positions]
     """For each language of another book, drafts left out."""
 
 
@@ -54,12 +67,16 @@ async def find_counterparts(library: Library, db: AsyncSession, source: BookEntr
         bit = 1 << place.card.position
         by_book[target.id] = by_book[target.id] | bit if has_link else by_book[target.id] & ~bit
 
-    by_book = {book_id: covered & sections for book_id, covered in by_book.items()}
     by_language: dict[str, int] = {}
     for target in targets:
         if target.language and not target.draft:
             by_language[target.language] = by_language.get(target.language, 0) | by_book[target.id]
-    return Counterparts(source, sections, by_book, dict(sorted(by_language.items())))
+    return Counterparts(
+        source,
+        Positions(sections),
+        {book_id: Positions(bits & sections) for book_id, bits in by_book.items()},
+        {language: Positions(bits & sections) for language, bits in sorted(by_language.items())},
+    )
 
 
 async def _has_link(library: Library, source: Place, target: BookEntry) -> bool:
@@ -71,15 +88,16 @@ async def _has_link(library: Library, source: Place, target: BookEntry) -> bool:
 async def _stored(library: Library, db: AsyncSession, source: BookEntry, targets: list[BookEntry]) -> dict[str, int]:
     keys = {target.id: (source.analysis_id, target.analysis_id, target.hidden) for target in targets}
     found = {book_id: _STORED[key] for book_id, key in keys.items() if key in _STORED}
-    missing = {target.analysis_id: target for target in targets if target.id not in found}
+    missing = {book.analysis_id: book for book in targets if book.analysis_id and book.id not in found}
     if not missing:
         return found
     strong = (LinkRow.source == source.analysis_id) & (LinkRow.best >= STRONG)
     # Where nothing is hidden, the primary key alone has the answer.
     whole = [analysis_id for analysis_id, target in missing.items() if not target.hidden]
     grouped = select(LinkRow.target, func.array_agg(LinkRow.position)).group_by(LinkRow.target)
-    positions: dict[int | None, list[int]] = {analysis_id: [] for analysis_id in missing}
-    positions.update((await db.execute(grouped.where(strong, LinkRow.target.in_(whole)))).all())
+    positions: dict[int, list[int]] = {analysis_id: [] for analysis_id in missing}
+    for analysis_id, linked in await db.execute(grouped.where(strong, LinkRow.target.in_(whole))):
+        positions[analysis_id] += linked
     if partly_hidden := {id: await library.service.outlines.of(book) for id, book in missing.items() if book.hidden}:
         rows = select(LinkRow.target, LinkRow.position, LinkRow.packed).where(strong, LinkRow.target.in_(partly_hidden))
         for analysis_id, position, packed in await db.execute(rows):

@@ -1,6 +1,6 @@
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from app.coverage.counterparts import find_counterparts, published_books
+from app.coverage.counterparts import Positions, find_counterparts, published_books
 from app.coverage.schemas import BookCoverage, Gap
 from app.db.catalog import BookEntry
 from app.library import Library
@@ -24,9 +24,9 @@ async def gaps_of(library: Library, db: AsyncSession, book: BookEntry, language:
     if book.analysis_id is None:
         return []
     found = await find_counterparts(library, db, book)
-    covered = found.by_language if language is None else {language: found.by_language.get(language, 0)}
+    covered = found.by_language if language is None else {language: found.by_language.get(language, Positions())}
     return [
         Gap(id=card.id, title=card.title, path=card.path, languages=lacking)
         for card in (await library.service.outlines.of(book)).cards
-        if not card.hidden and (lacking := [code for code, bits in covered.items() if not bits >> card.position & 1])
+        if not card.hidden and (lacking := [code for code, linked in covered.items() if card.position not in linked])
     ]

@@ -20,9 +20,9 @@ class BookCoverage(BaseModel):
     def of(found: Counterparts) -> "BookCoverage":
         return BookCoverage(
             book=found.book.id,
-            sections=found.sections.bit_count(),
-            books={book_id: covered.bit_count() for book_id, covered in found.by_book.items()},
-            languages={language: covered.bit_count() for language, covered in found.by_language.items()},
+            sections=len(found.sections),
+            books={book_id: len(covered) for book_id, covered in found.by_book.items()},
+            languages={language: len(covered) for language, covered in found.by_language.items()},
         )
 
 

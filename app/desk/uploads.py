@@ -1,0 +1,77 @@
+"""Files dropped on the desk."""
+
+from itertools import chain, count
+from pathlib import PureWindowsPath
+from typing import Annotated
+
+from fastapi import File, Form, Response, UploadFile
+
+from app.books.changes import upload_book
+from app.db.tables import JobKind
+from app.desk.collections import books_tab
+from app.desk.navigation import go_to
+from app.fields import Language, Title
+from app.jobs.queueing import MAX_UPLOAD_BYTES, queue_change, queue_upload
+from app.pages.routing import page_router
+from app.pages.visitor import Visitor
+from app.service import Transaction
+from crossbook.books.ids import book_id
+
+router = page_router("/desk", staff=True)
+
+ChosenLanguage = Annotated[Language | None, Form()]
+
+
+@router.post("/collections/{id}/books", max_body_size=MAX_UPLOAD_BYTES)
+async def add_books(
+    id: str,
+    visit: Visitor,
+    db: Transaction,
+    files: Annotated[list[UploadFile], File()],
+    draft: Annotated[bool, Form()] = False,
+) -> Response:
+    """Never replaces a book: two different ones may well both be called main.pdf."""
+    collection = visit.library.managed_collection(id)
+    known = visit.library.catalog.books
+    chosen: dict[str, UploadFile] = {}
+    for file in files:
+        name = PureWindowsPath(file.filename or "").name
+        stem = book_id(name)
+        for candidate in chain([stem, f"{id[:20]}-{stem}"], (f"{stem}-{number}" for number in count(2))):
+            if candidate in known and known[candidate].collection_id == id:
+                refusal = visit.t("desk.book_exists", file=name, title=known[candidate].title)
+                return await books_tab(visit, db, collection, refusal=refusal)
+            if candidate not in known and candidate not in chosen:
+                chosen[candidate] = file
+                break
+    for new_id, file in chosen.items():
+        await upload_book(db, id, new_id, file, draft=draft)
+    return go_to(visit, "collections", id)
+
+
+@router.post("/books/{id}/edition", max_body_size=MAX_UPLOAD_BYTES)
+async def add_edition(
+    id: str,
+    visit: Visitor,
+    db: Transaction,
+    file: UploadFile,
+    language: ChosenLanguage = None,
+    title: Annotated[Title | None, Form()] = None,
+) -> Response:
+    book = visit.library.managed_book(id)
+    await upload_book(db, book.collection_id, book.id, file, language=language, title=title)
+    return go_to(visit, "collections", book.collection_id)
+
+
+@router.post("/collections/{id}/glossary", max_body_size=MAX_UPLOAD_BYTES)
+async def add_glossary(
+    id: str, visit: Visitor, db: Transaction, file: UploadFile, language: ChosenLanguage = None
+) -> Response:
+    await queue_upload(db, JobKind.GLOSSARY, visit.library.managed_collection(id).id, file, language=language)
+    return go_to(visit, "collections", id)
+
+
+@router.post("/collections/{id}/glossary/delete")
+async def remove_glossary(id: str, visit: Visitor, db: Transaction) -> Response:
+    await queue_change(db, JobKind.GLOSSARY, [visit.library.managed_collection(id).id])
+    return go_to(visit, "collections", id)
