@@ -20,7 +20,7 @@ HEADER_WITHIN_ROWS = 50
 
 # A file with one column has no separator. Tab comes first, so that commas stay inside its cells.
 _SEPARATORS = "\t;,|"
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A spreadsheet set to split at semicolons starts a new cell after one, even inside quotes.
 _FORMULA_START = re.compile(r"(^|;)(?='*[=+\-@\t\r])")
 _FORMULA_GUARD = re.compile(r"(^|;)'(?='*[=+\-@\t\r])")
@@ -43,6 +43,8 @@ class Table:
     """Empty, like `rows`, when no row has a known heading."""
     rows: list[Row]
     """Those below the header that are not empty, each as wide as the header."""
+    above: list[str]
+    """The last row before the header, where headings for groups of columns stand."""
 
 
 def read_tables(path: Path, is_heading: IsHeading, *, name: str | None = None) -> list[Table]:
@@ -52,7 +54,7 @@ def read_tables(path: Path, is_heading: IsHeading, *, name: str | None = None) -
     """
     name = name or path.name
     data = path.read_bytes()
-    if data.startswith(_WORKBOOK_SIGNATURES):
+    if data.startswith(WORKBOOK_SIGNATURES):
         return _read_workbook(data, is_heading, name)
     return [_read_text(decode_text(data), is_heading, name)]
 
@@ -76,13 +78,17 @@ def _read_workbook(data: bytes, is_heading: IsHeading, name: str) -> list[Table]
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
-                values = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                values = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
                 if rows := list(_filled_rows(values, name)):
                     tables.append(_table(sheet.name, rows, is_heading))
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile):
-        raise InputError(f"{name} is damaged or is not a spreadsheet. Save it again as xlsx, ods or CSV.") from None
+        raise InputError(
+            f"{name} is damaged or is not a spreadsheet. Save it again as xlsx, ods or CSV; if it is a zip, unpack it."
+        ) from None
     return tables
 
 
@@ -104,12 +110,17 @@ def _read_text(text: str, is_heading: IsHeading, name: str) -> Table:
             f"{name} has a cell of more than {csv.field_size_limit():,} characters. "
             "Look for a quotation mark that is never closed, or save the table again as CSV or xlsx."
         ) from None
+    # A stray quotation mark that a later one closes swallows the rows between them.
+    unclosed = [
+        row for row in rows if any(cell.count('"') % 2 and "\n" in cell and separator in cell for cell in row.cells)
+    ]
+    if unclosed or last.cells != ["."]:
+        number = (unclosed or [last])[0].number
+        raise InputError(f"{name}, row {number}: a quotation mark is never closed. Close or remove it.")
     table = _table("", rows, is_heading)
-    if last.cells != ["."]:
-        raise InputError(f"{name}, row {last.number}: a quotation mark is never closed. Close or remove it.")
     # Spreadsheets write rows of one width. A wider one was typed, and its cells have slipped into the wrong columns.
     width = len(table.header)
-    for row in rows[len(rows) - len(table.rows) :]:
+    for row in rows if table.rows else ():
         if row.number >= table.rows[0].number and any(row.cells[width:]):
             raise InputError(
                 f"{name}, row {row.number}: there are more cells than the header's {width}. "
@@ -134,25 +145,20 @@ def _cell_text(value: object) -> str:
 
 
 def _find_header(rows: Iterable[Row], is_heading: IsHeading) -> Row | None:
-    """The first row with two known headings, else the first with one: a title can look like a single heading."""
-    single = None
-    for row in islice(rows, HEADER_WITHIN_ROWS):
-        headings = sum(map(is_heading, row.cells))
-        if headings > 1:
-            return row
-        if headings and single is None:
-            single = row
-    return single
+    """The first row with the most known headings: a title can have a few too."""
+    best = max(islice(rows, HEADER_WITHIN_ROWS), key=lambda row: sum(map(is_heading, row.cells)), default=None)
+    return best if best and any(map(is_heading, best.cells)) else None
 
 
 def _table(sheet: str, rows: list[Row], is_heading: IsHeading) -> Table:
     header = _find_header(rows, is_heading)
     if header is None:
-        return Table(sheet, [], [])
+        return Table(sheet, [], [], [])
     width = len(header.cells)
     below = [
         Row(row.number, (row.cells + [""] * width)[:width])
         for row in rows
         if row.number > header.number and row.cells != header.cells
     ]
-    return Table(sheet, header.cells, below)
+    above = [row.cells for row in rows[:HEADER_WITHIN_ROWS] if row.number < header.number]
+    return Table(sheet, header.cells, below, above[-1] if above else [])

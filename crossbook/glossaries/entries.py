@@ -15,6 +15,8 @@ from crossbook.languages import code_of_tag
 
 # Joiners (U+200C, U+200D) stay: Persian and Indic spelling need them.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+# Terminology tools leave HTML in their exports.
+_HTML_TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|sub|sup|span)(?: ?/?|(?: \w+)?=[^<>]*)>", re.IGNORECASE)
 
 language_of_tag = lru_cache(maxsize=1024)(code_of_tag)
 
@@ -36,7 +38,8 @@ class Entry:
 
 
 def clean_text(text: str) -> str:
-    """One line in NFC, without the characters that a reader cannot see or PostgreSQL cannot store."""
+    """One line in NFC, without HTML tags or characters that a reader cannot see or PostgreSQL cannot store."""
+    text = _HTML_TAG.sub(lambda tag: " " if tag[0].strip("</> ").lower() in ("p", "br") else "", text)
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
@@ -140,14 +143,19 @@ def _resolve_broader(concepts: list[Concept]) -> list[str]:
                 for terms in concept.terms.values():
                     for term in terms[synonyms]:
                         by_term.setdefault(term.casefold(), concept.id)
+
+    def find(reference: str) -> str | None:
+        return reference if reference in ids else by_term.get(reference.casefold())
+
     missing = []
     for concept in concepts:
         found: dict[str, None] = {}
-        for reference in filter(None, map(clean_text, concept.broader)):
-            id = reference if reference in ids else by_term.get(reference.casefold())
-            if id is None:
-                missing.append(reference)
-            elif id != concept.id:
-                found[id] = None
+        for whole in filter(None, map(clean_text, concept.broader)):
+            # A comma may be part of a term, so it separates only when the whole names nothing.
+            for reference in [whole] if find(whole) else filter(None, map(str.strip, whole.split(","))):
+                if (id := find(reference)) is None:
+                    missing.append(reference)
+                elif id != concept.id:
+                    found[id] = None
         concept.broader = list(found)
     return missing

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
-from crossbook.glossaries.cells import join_terms
+from crossbook.glossaries.cells import join_references, join_terms
 from crossbook.glossaries.headings import heading_for
 from crossbook.glossaries.skos import LOCAL_BASE, RDF, SKOS
 from crossbook.glossaries.types import Concept, Glossary
@@ -27,7 +27,7 @@ def to_csv(glossary: Glossary) -> bytes:
         [
             concept.id,
             *(join_terms(concept.terms.get(language, ())) for language in languages),
-            join_terms(concept.broader),
+            join_references(concept.broader),
             *(concept.definitions.get(language, "") for language in defined),
         ]
         for concept in glossary.concepts

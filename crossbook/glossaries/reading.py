@@ -1,5 +1,6 @@
 """Reads a glossary file of any format."""
 
+import gc
 import re
 from functools import partial
 from pathlib import Path
@@ -19,12 +20,19 @@ from crossbook.glossaries.types import ImportedGlossary
 from crossbook.isolation import run_isolated
 from crossbook.languages import parse_language
 from crossbook.progress import Progress
+from crossbook.tables import WORKBOOK_SIGNATURES
 
-_XML = re.compile(r"\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?\s|\w+>\s*<)")
+_XML = re.compile(r"\s*<(?:[?!]|[\w:.-]+\s+[\w:.-]+\s*=|\w+>\s*<(?!\w+:/))")
+_HTML = re.compile(r"\s*<(?:!doctype )?html", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
 _TURTLE = re.compile(r"(?:\s|#[^\n]*+)*+(?:@prefix|@base|prefix\s+\S*:|base\s*<|<[^<>\n]*>\s+\S|_:)", re.IGNORECASE)
 _TURTLE_SUFFIXES = {".ttl", ".trig", ".n3", ".nt", ".nq"}
-_OTHER_FILES = {b"%PDF": "a PDF", b"\x1f\x8b": "compressed", b"\x89PNG": "an image", b"\xff\xd8\xff": "an image"}
+_OTHER_FILES = {
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "compressed: unpack it first",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+}
 _FORMATS = "Give the glossary as SKOS, TBX, CSV, xlsx or ods."
 
 
@@ -39,29 +47,31 @@ def read_glossary(path: Path, *, name: str | None = None, language: str | None =
 
 
 def _read(path: Path, name: str, language: str | None, _: Progress) -> ImportedGlossary:
-    with path.open("rb") as file:
-        start = file.read(1 << 16)
+    gc.disable()  # This process ends with the file, and makes millions of objects that all stay in use.
+    data = path.read_bytes()
     for signature, kind in _OTHER_FILES.items():
-        if start.startswith(signature):
+        if data.startswith(signature):
             raise InputError(f"{name} is {kind}. {_FORMATS}")
-    opening = decode_text(start)
+    text = "" if data.startswith(WORKBOOK_SIGNATURES) else decode_text(data)
+    if _HTML.match(text):
+        raise InputError(f"{name} is a web page. {_FORMATS}")
     warnings: list[str] = []
-    if _XML.match(opening):
-        entries = _read_xml(path, name)
-    elif _JSON.match(opening):
-        entries = read_skos(decode_text(path.read_bytes()), RdfFormat.JSON_LD, name)
-    elif _TURTLE.match(opening) or (Path(name).suffix.lower() in _TURTLE_SUFFIXES and SKOS in opening):
+    if _XML.match(text):
+        entries = _read_xml(data, name)
+    elif _JSON.match(text):
+        entries = read_skos(text, RdfFormat.JSON_LD, name)
+    elif _TURTLE.match(text) or (Path(name).suffix.lower() in _TURTLE_SUFFIXES and SKOS in text):
         # TriG includes Turtle and N-Triples.
         syntax = RdfFormat.N_QUADS if name.lower().endswith(".nq") else RdfFormat.TRIG
-        entries = read_skos(decode_text(path.read_bytes()), syntax, name)
+        entries = read_skos(text, syntax, name)
     else:
         entries, warnings = read_spreadsheet(path, name, language)
     imported = build_glossary(entries, name, language)
     return ImportedGlossary(imported.glossary, warnings + imported.warnings)
 
 
-def _read_xml(path: Path, name: str) -> list[Entry]:
-    root = parse_xml(path.read_bytes(), name)
+def _read_xml(data: bytes, name: str) -> list[Entry]:
+    root = parse_xml(data, name)
     if local_name(root).lower() in tbx.ROOTS:
         return list(tbx.read_tbx(root))
     if RDF in root.nsmap.values():

@@ -71,7 +71,7 @@ def read_skos(data: bytes | str, syntax: RdfFormat, name: str) -> list[Entry]:
 def _read_graph(data: bytes | str, syntax: RdfFormat, name: str) -> dict[str, Properties]:
     graph: dict[str, Properties] = defaultdict(dict)
     try:
-        # Lenient, because published thesauri have spaces in IRIs and tags such as en_GB.
+        # Lenient, because published thesauri have spaces and other forbidden characters in IRIs.
         for quad in parse(data, syntax, base_iri=LOCAL_BASE, lenient=True):
             if (predicate := quad.predicate.value) in _USED:
                 value = quad.object

@@ -1,16 +1,13 @@
 """Glossaries in CSV, TSV and workbooks: a concept per row, or a term per row beside its id and language."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 from crossbook.errors import InputError
-from crossbook.glossaries.cells import split_terms
+from crossbook.glossaries.cells import split_references, split_terms
 from crossbook.glossaries.entries import Entry, Tagged, examples
 from crossbook.glossaries.headings import Column, Role, parse_heading
 from crossbook.tables import Table, read_tables
-
-_REFERENCE = re.compile(r'\s*(?:"((?:[^"]|"")+)"\s*(?=$|[|;\n])|([^|;\n]+))')
 
 
 def read_spreadsheet(path: Path, name: str, language: str | None) -> tuple[list[Entry], list[str]]:
@@ -19,7 +16,7 @@ def read_spreadsheet(path: Path, name: str, language: str | None) -> tuple[list[
     unread_sheets, unread_columns = [], []
     tables = read_tables(path, lambda cell: parse_heading(cell) is not None, name=name)
     for table in tables:
-        columns = _columns(table.header, language)
+        columns = _columns(table, language)
         if any(column.role is Role.TERMS for column in columns.values()):
             entries += _entries(table, columns, name)
             unread_columns += [
@@ -34,18 +31,41 @@ def read_spreadsheet(path: Path, name: str, language: str | None) -> tuple[list[
             f"{name} has no header that names a language. Put a row above the terms that gives each column's "
             "language, such as en, German or Français. SKOS and TBX files are read too."
         )
-    unread = [("Sheets without a header that names a language", unread_sheets), ("Other columns", unread_columns)]
-    return entries, [f"{what} were not read: {examples(names)}." for what, names in unread if names]
+    warnings = []
+    if unread_sheets:
+        warnings.append(f"Sheets without a header that names a language were not read: {examples(unread_sheets)}.")
+    if unread_columns:
+        warnings.append(
+            f"Some columns were not read: {examples(unread_columns)}. "
+            "If one holds terms or definitions, put its language in the heading, as in 'Definition (en)'."
+        )
+    return entries, warnings
 
 
-def _columns(header: list[str], language: str | None) -> dict[int, Column]:
+def _headings(table: Table) -> dict[int, Column]:
+    columns = {index: column for index, heading in enumerate(table.header) if (column := parse_heading(heading))}
+    for index, column in list(columns.items()):
+        # `No.` is Norwegian's code too.
+        if column == Column(Role.TERMS, "no") and not any(split_terms(row.cells[index]) for row in table.rows):
+            del columns[index]
+    if not any(column.language for column in columns.values()):
+        # Languages may stand one row higher, each in a cell merged over its `Term` and `Definition`.
+        for index, column in columns.items():
+            groups = [cell for cell in table.above[: index + 1] if cell]
+            if groups and (group := parse_heading(groups[-1])):
+                columns[index] = replace(column, language=group.language)
+    return columns
+
+
+def _columns(table: Table, language: str | None) -> dict[int, Column]:
     """By position, with preferred terms before synonyms."""
-    columns = {index: column for index, heading in enumerate(header) if (column := parse_heading(heading))}
+    columns = _headings(table)
     term_columns = [index for index, column in columns.items() if column.role is Role.TERMS]
     bare_terms = [index for index in term_columns if not columns[index].language]
     has_language_column = Column(Role.LANGUAGE) in columns.values()
-    # Beside named languages, `Source` or `Concept` is a note. `Term` and `Translation` cannot share one language.
-    if not has_language_column and (len(bare_terms) > 1 or (len(term_columns) > 1 and not language)):
+    named = {columns[index].language for index in term_columns} - {None}
+    # `language` can be that of one column only, and only if no heading names it.
+    if not has_language_column and (len(bare_terms) > 1 or (named and (not language or language in named))):
         columns = {index: column for index, column in columns.items() if index not in bare_terms}
         term_columns = [index for index in term_columns if index not in bare_terms]
     for role in (Role.SYNONYMS, Role.DEFINITION):
@@ -82,7 +102,7 @@ def _entries(table: Table, columns: dict[int, Column], name: str) -> list[Entry]
             elif column.role is Role.DEFINITION:
                 entry.definitions.append(Tagged(cell, tag))
             elif column.role is Role.BROADER:
-                entry.broader += [quoted.replace('""', '"') or bare for quoted, bare in _REFERENCE.findall(cell)]
+                entry.broader += split_references(cell)
     return list(entries.values())
 
 

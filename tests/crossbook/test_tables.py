@@ -1,0 +1,123 @@
+import csv
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from crossbook import tables
+from crossbook.errors import InputError
+from crossbook.tables import Row, read_tables, write_csv
+
+
+def read(folder, content):
+    path = folder / "upload"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_tables(path, lambda cell: cell in ("town", "river", "country"), name="towns.csv")
+
+
+def saved(workbook):
+    out = io.BytesIO()
+    workbook.save(out)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'town,river\nKöln,"Rhein, links"\n',
+        "town;river\r\nKöln;Rhein, links".encode("cp1252"),
+        "town\triver\r\nKöln\tRhein, links\r\n".encode("utf-16"),
+        "\ufefftown|river\rKöln|Rhein, links\r",
+        "sep=;\ntown;river\nKöln;Rhein, links\n",
+        'Towns; a list,\n\n,\ntown, river\n\n Köln , "Rhein, links"\n,\n',
+        "town;river\nKö\0ln;Rhein, links;;\ntown;river\n",
+    ],
+)
+def test_text_files_give_the_same_cells_however_they_were_saved(tmp_path, content):
+    [table] = read(tmp_path, content)
+    assert table.header == ["town", "river"]
+    assert [row.cells for row in table.rows] == [["Köln", "Rhein, links"]]
+
+
+def test_a_title_that_lists_some_headings_is_not_the_header(tmp_path):
+    [table] = read(tmp_path, "By town, river, country\ntown,river,country\nBonn\n")
+    assert table.rows == [Row(3, ["Bonn", "", ""])]
+
+
+def test_commas_stay_in_the_cells_of_a_single_column(tmp_path):
+    assert read(tmp_path, "town\nBonn, Beuel\n")[0].rows == [Row(2, ["Bonn, Beuel"])]
+
+
+def test_a_file_without_known_headings_has_no_header(tmp_path):
+    [table] = read(tmp_path, "a,b\n1,2\n")
+    assert (table.header, table.rows) == ([], [])
+
+
+def test_visible_sheets_are_read_with_the_row_numbers_that_the_user_sees(tmp_path):
+    workbook = openpyxl.Workbook()
+    sheet = workbook.create_sheet("Towns")
+    sheet["B3"], sheet["C3"], sheet["B5"], sheet["C5"] = "town", "river", 12.0, 1.5
+    hidden = workbook.create_sheet("Old")
+    hidden.append(["town"])
+    hidden.sheet_state = "hidden"
+    [table] = read(tmp_path, saved(workbook))
+    assert (table.sheet, table.rows) == ("Towns", [Row(5, ["", "12", "1.5"])])
+
+
+def test_an_opendocument_spreadsheet_is_read(tmp_path):
+    urn = "urn:oasis:names:tc:opendocument:xmlns"
+    rows = "".join(
+        f'<table:table-row><table:table-cell office:value-type="string"><text:p>{text}</text:p>'
+        "</table:table-cell></table:table-row>"
+        for text in ("town", "Köln")
+    )
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content xmlns:office="{urn}:office:1.0" xmlns:table="{urn}:table:1.0" '
+            f'xmlns:text="{urn}:text:1.0"><table:table table:name="A">{rows}</table:table></office:document-content>',
+        )
+    assert read(tmp_path, out.getvalue())[0].rows == [Row(2, ["Köln"])]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("town,river\nBonn,Rhein\nFrankfurt, Oder,Oder\n", "row 3: there are more cells"),
+        ('town,river\n"Bonn,Rhein\nUlm,Donau\n', "row 2: a quotation mark is never closed"),
+        ('town,river\n"Bonn,Rhein\nUlm,"Donau"\n', "row 2: a quotation mark is never closed"),
+        ('town,river\n"' + "x" * 200_000, "has a cell of more than"),
+        (saved(openpyxl.Workbook())[:900], "damaged"),
+    ],
+    ids=["wide row", "open quote", "stray quote", "long cell", "truncated"],
+)
+def test_a_table_that_would_be_misread_is_refused(tmp_path, content, cause):
+    with pytest.raises(InputError, match=f"towns.csv.*{cause}"):
+        read(tmp_path, content)
+
+
+def test_tables_past_a_limit_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "MAX_ROWS", 3)
+    monkeypatch.setattr(tables, "MAX_UNPACKED_BYTES", 100)
+    with pytest.raises(InputError, match="more than 3 rows"):
+        read(tmp_path, "town\n" + "Bonn\n" * 5)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        read(tmp_path, saved(openpyxl.Workbook()))
+
+
+def test_text_never_becomes_a_formula_but_numbers_stay_numbers():
+    written = write_csv([["=1+1", "+a", "-b", "@c", "\t=d", "e;=f", -2, None]]).decode("utf-8-sig")
+    assert next(csv.reader([written])) == ["'=1+1", "'+a", "'-b", "'@c", "'\t=d", "e;'=f", "-2", ""]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text("aé '\";,|=-@", min_size=1).map(str.strip).filter(bool), min_size=2, max_size=2))
+def test_written_cells_read_back_unchanged(tmp_path_factory, cells):
+    [table] = read(tmp_path_factory.getbasetemp(), write_csv([["town", "river"], cells]))
+    assert table.rows == [Row(2, cells)]
