@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
+from crossbook.glossaries.entries import without_html
+
 _QUOTED = re.compile(r'(?:^|(?<=[|;,\n])) *"((?:[^"]|"")+)" *(?=$|[|;,\n])')
 _REFERENCE = re.compile(r' *(?:"((?:[^"]|"")+)" *(?=$|[|;\n])|([^|;\n]+))')
 _EMPHASIS = re.compile(r"(?<![\w*])\*{1,2}(?=\S)([^*]+)\*{1,2}")
@@ -62,7 +64,7 @@ def _typed_terms(text: str, *, has_bars: bool) -> list[str]:
             extra.append(aside)
         return " "
 
-    text = _ASIDE.sub(take_aside, _EMPHASIS.sub(r"\1", text))
+    text = _ASIDE.sub(take_aside, _EMPHASIS.sub(r"\1", without_html(text)))
     # Whoever separates with bars means commas and slashes as part of a term.
     parts = text.split("|") if has_bars else _SEPARATOR.split(text)
     terms: list[str] = []

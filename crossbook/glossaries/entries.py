@@ -1,5 +1,6 @@
 """From entries as a file states them to a clean glossary. Every format ends here."""
 
+import html
 import re
 import unicodedata
 from collections import Counter
@@ -17,6 +18,7 @@ from crossbook.languages import code_of_tag
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 # Terminology tools leave HTML in their exports.
 _HTML_TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|sub|sup|span)(?: ?/?|(?: \w+)?=[^<>]*)>", re.IGNORECASE)
+_HTML_ENTITY = re.compile(r"&#?\w{1,10};")
 
 language_of_tag = lru_cache(maxsize=1024)(code_of_tag)
 
@@ -38,9 +40,13 @@ class Entry:
 
 
 def clean_text(text: str) -> str:
-    """One line in NFC, without HTML tags or characters that a reader cannot see or PostgreSQL cannot store."""
+    """One line in NFC, without HTML or characters that a reader cannot see or PostgreSQL cannot store."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", without_html(text)).split()))
+
+
+def without_html(text: str) -> str:
     text = _HTML_TAG.sub(lambda tag: " " if tag[0].strip("</> ").lower() in ("p", "br") else "", text)
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+    return _HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def examples(values: Iterable[str]) -> str:

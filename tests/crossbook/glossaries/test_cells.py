@@ -22,6 +22,7 @@ from crossbook.glossaries.cells import join_references, join_terms, split_refere
         ("*t*-test, A* search", ["t-test", "A* search"]),
         ("Varianz, die, -en", ["Varianz"]),
         ("moyenne, n.f.", ["moyenne"]),
+        ("&eacute;cart&nbsp;type; <b>R&D</b>", ["écart type", "R&D"]),
         ("die, dice", ["die", "dice"]),
         ("Test- / Validierungsdaten", ["Validierungsdaten"]),
         ("均值、平均数", ["均值", "平均数"]),
