@@ -66,7 +66,7 @@ def figures(ranked: Iterable[tuple[Example, Ranker]]) -> dict[str, float]:
             key = query._replace(section=f"{number} {query.section}")
             grades[key] = graded
             rankings[key] = [
-                RankedLink(example.target_ids[target], confidence < ranker.weak_below, confidence)
+                RankedLink(example.target_ids[target], confidence < ranker.calibration.weak_below, confidence)
                 for target, confidence in zip(targets, confidences.tolist(), strict=True)
             ]
     return score(Labels("", grades), rankings)

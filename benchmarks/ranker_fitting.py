@@ -20,8 +20,8 @@ from crossbook.encoder.model import DEFAULT_MODEL, NO_MODEL
 from crossbook.evaluation.types import MATCH
 from crossbook.linking import default
 from crossbook.linking.default.arrays import Floats
-from crossbook.linking.default.ranker import Ranker, Scaling, grounds_for_confidence, shipped_file
-from crossbook.linking.default.signals import CANDIDATES
+from crossbook.linking.default.ranker import Calibration, Ranker, Scaling, shipped_file
+from crossbook.linking.default.signals import CANDIDATES, KINSHIP
 
 MEMBERS, UNITS = 6, 24
 EPOCHS, BATCH, STEP, DECAY, DROPOUT = 10, 32, 0.004, 0.5, 0.1
@@ -29,19 +29,8 @@ POINTWISE = 0.3
 """The weight of telling matches from the rest, beside that of ordering a section's candidates."""
 SHOWN = 0.86
 """The share of sections with a match that get a link that is not weak."""
-GROUNDS = (
-    "constant",
-    "score",
-    "best score",
-    "crowd",
-    "absolute terms",
-    "absolute passages",
-    "books' terms",
-    "books' passages",
-    "books' language",
-    "size of book of target",
-    "size of book of source",
-)
+KINSHIP_MARGIN = 0.82
+"""Of the lowest kinship among the labelled pairs. Distant languages may have less than any of those."""
 _KIND_WEIGHTS = {"whole books": 1.0, "one chapter": 0.25, "five sections": 0.25, "unrelated": 0.5}
 
 
@@ -63,7 +52,7 @@ class Member:
 def fit_ranker(examples: list[Example], with_model: bool, without: Collection[str] = (), units: int = UNITS) -> Ranker:
     """An average of networks. Each leaves out some pairs of books, and its scores on those calibrate the confidence."""
     whole = [example for example in examples if example.kind == "whole books"]
-    names = [name for name in whole[0].signals.values if name not in without and not name.startswith("books'")]
+    names = [name for name in whole[0].signals.values if name not in (*without, KINSHIP)]
     samples = [np.concatenate([example.signals.values[name].ravel() for example in whole]) for name in names]
     scaling = Scaling(
         signals=names,
@@ -83,7 +72,6 @@ def fit_ranker(examples: list[Example], with_model: bool, without: Collection[st
         for n in range(MEMBERS)
     ]
     scores = [members[n].scores(part) for n, part in zip(left_out_by, inputs, strict=True)]
-    calibration, weak_below = _calibrate(examples, scores, [name for name in GROUNDS if name not in without])
     output = [member.output for member in members]
     output += [sum(member.direct for member in members), sum(member.constant for member in members)]
     return Ranker(
@@ -92,8 +80,7 @@ def fit_ranker(examples: list[Example], with_model: bool, without: Collection[st
         hidden=np.hstack([member.hidden for member in members]).tolist(),
         hidden_bias=np.hstack([member.hidden_bias for member in members]).tolist(),
         output=(np.hstack(output) / MEMBERS).tolist(),
-        calibration=calibration,
-        weak_below=weak_below,
+        calibration=_calibrate(examples, scores),
     )
 
 
@@ -115,10 +102,10 @@ def _fit_member(inputs: Floats, grades: Floats, weights: Floats, units: int, see
     member = Member(*parameters)
     speeds, variances = ([np.zeros_like(values) for values in parameters] for _ in range(2))
 
-    gains = 2 ** np.maximum(grades, 0) - 1
+    gains = 1.5 ** np.maximum(grades, 0) - 1
     # A section with merely related candidates says less about their order.
     sure = np.minimum(grades.max(axis=1, keepdims=True) / MATCH, 1) ** 2
-    wanted_shares = gains / np.maximum(gains.sum(axis=1, keepdims=True), 1) * sure
+    wanted_shares = gains / np.maximum(gains.sum(axis=1, keepdims=True), 0.5) * sure
     wanted_chances = np.interp(grades, [0, 1, 2, 3], [0, 0.3, 0.8, 1]).astype(np.float32)
     used = np.flatnonzero(weights)
     batches = [rows for _ in range(EPOCHS) for rows in np.array_split(chance.permutation(used), len(used) // BATCH)]
@@ -139,15 +126,15 @@ def _fit_member(inputs: Floats, grades: Floats, weights: Floats, units: int, see
     return member
 
 
-def _calibrate(examples: list[Example], scores: list[Floats], names: list[str]) -> tuple[dict[str, float], float]:
+def _calibrate(examples: list[Example], scores: list[Floats]) -> Calibration:
     """Mostly on each section's first link, which is the one that decides whether anything is shown."""
+    kinships = [example.signals.values[KINSHIP][0, 0] for example in examples if example.kind == "whole books"]
+    unfitted = Calibration(related_from=KINSHIP_MARGIN * min(kinships), weights=[], weak_below=0)
     rows, matches, weights, firsts = [], [], [], []
     for example, scored in zip(examples, scores, strict=True):
-        grounds = grounds_for_confidence(scored, example.signals.values)
         best = np.argsort(-scored, axis=1)[:, :5]
-        stacked = np.stack(np.broadcast_arrays(*(grounds[name] for name in names)), axis=-1)
-        ranked = np.take_along_axis(stacked, best[..., None], axis=1)
-        rows.append(ranked.reshape(-1, len(names)))
+        ranked = np.take_along_axis(unfitted.grounds(scored, example.signals.values), best[..., None], axis=1)
+        rows.append(ranked.reshape(-1, ranked.shape[-1]))
         matches.append(np.take_along_axis(example.candidate_grades, best, axis=1).ravel() >= MATCH)
         weights.append(np.tile(np.where(np.arange(best.shape[1]) == 0, 1, 0.1), len(best)) * _weight(example))
         if example.kind == "whole books":
@@ -159,9 +146,9 @@ def _calibrate(examples: list[Example], scores: list[Floats], names: list[str]) 
         value = weight @ (np.logaddexp(0, odds) - y * odds) + 0.01 * coefficients @ coefficients
         return value, (weight * (expit(odds) - y)) @ x + 0.02 * coefficients
 
-    fitted = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    fitted = optimize.minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B").x
     weak_below = np.quantile(expit(np.concatenate(firsts) @ fitted), 1 - SHOWN)
-    return dict(zip(names, fitted.tolist(), strict=True)), float(weak_below)
+    return Calibration(related_from=unfitted.related_from, weights=fitted.tolist(), weak_below=weak_below)
 
 
 def main(shared: Path) -> None:

@@ -107,12 +107,15 @@ def _of_pair(
 
     chance = random.Random(f"{source.id} {target.id}")
     matches = [(query.section, id) for query, graded in grades.items() for id in graded if graded[id] >= MATCH]
+    leaves = _leaves(source), _leaves(target)
+    small_matches = [(asked, id) for asked, id in matches if asked in leaves[0] and id in leaves[1]] or matches
     for number in range(2):
         with_glossary = has_glossary and number == 0
         asked, match = chance.choice(matches)
         part = _chapter(source, asked) if number else source
         yield example("one chapter", with_glossary, part, _chapter(target, match))
-        some_asked, some_matches = zip(*chance.sample(matches, min(3, len(matches))), strict=True)
+        # Small books that are put side by side are mostly about the same things.
+        some_asked, some_matches = zip(*chance.sample(small_matches, min(4, len(small_matches))), strict=True)
         few_targets = _five_sections(target, [*some_matches, *chance.sample(section_ids(target), 20)])
         few_sources = _five_sections(source, [*some_asked, *(query.section for query in grades)])
         yield example("five sections", with_glossary, few_sources if number else source, few_targets)
@@ -123,14 +126,17 @@ def _unrelated(shelf: Shelf, some: list[Book], others: list[Book]) -> Iterator[E
     chance = random.Random(0)
     for number, pair in enumerate(product(some, others)):
         source, target = pair if number % 2 else pair[::-1]
-        ids = section_ids(source)
-        rows = chance.sample(range(len(ids)), _UNRELATED_SECTIONS)
-        b = shelf.whole(target, False)
-        if number % 5 == 0:
+        a, b = shelf.whole(source, False), shelf.whole(target, False)
+        if number % 3 == 0:
             target = _five_sections(target, chance.sample(section_ids(target), 20))
             b = shelf.altered(target, False)
+        if number % 4 == 0:
+            source = _five_sections(source, chance.sample(section_ids(source), 20))
+            a = shelf.altered(source, False)
+        ids = section_ids(source)
+        rows = chance.sample(range(len(ids)), min(len(ids), _UNRELATED_SECTIONS))
         grades: dict[Query, Grades] = {Query(source.id, ids[row], target.id): {} for row in rows}
-        signals = _signals(shelf.whole(source, False), b, rows)
+        signals = _signals(a, b, rows)
         yield Example("mixed", "unrelated", False, True, source.id, target.id, section_ids(target), grades, signals)
 
 
@@ -146,8 +152,12 @@ def _chapter(book: Book, section: str) -> Book:
     return next(chapter for chapter in chapters if section in section_ids(chapter))
 
 
+def _leaves(book: Book) -> dict[str, Section]:
+    return {node.section.id: node.section for node in book.nodes() if not node.section.sections}
+
+
 def _five_sections(book: Book, wishes: list[str]) -> Book:
     """Of the first five wishes that have no children, since those keep their grades when they stand alone."""
-    leaves: dict[str, Section] = {node.section.id: node.section for node in book.nodes() if not node.section.sections}
+    leaves = _leaves(book)
     chosen = list(dict.fromkeys(id for id in wishes if id in leaves))[:5]
     return book.model_copy(update={"sections": [section for id, section in leaves.items() if id in chosen]})

@@ -21,6 +21,10 @@ _TOKENS_PER_BATCH = 512
 """Enough for fast matrix products, and few enough that a batch stays in the processor's cache."""
 _MOST_CHARACTERS_PER_TOKEN = 20
 
+# CTranslate2 leaves these kernels off unless asked; they take a sixth off the time.
+if {"X86_V4", "AVX512_SKX"} & set(np.show_config("dicts")["SIMD Extensions"].get("found", ())):
+    os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+
 Pooling = Literal["first", "mean"]
 
 

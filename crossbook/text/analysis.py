@@ -35,6 +35,11 @@ _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": 
 _SPELLING_VARIANTS = {
     "de": [("ph", "f"), (r"(?<=n)ti(?=al|ell)", "zi"), (r"(.)\1\1", r"\1\1")],
     "en": [
+        (r"(?<=the|aly|cri|gno|pha)ses$", "sis"),
+        (r"(?<=matr|pend)ices$", "ix"),
+        (r"(?<=ind|ert)ices$", "ex"),
+        (r"^(maxim|minim|extrem|optim|suprem|spectr|strat|quant)a$", r"\1um"),
+        (r"^(criteri|phenomen)a$", r"\1on"),
         (r"(?<=\w{3}[iy])s(?=e[drs]?$|ing$|ations?$)", "z"),
         (r"(?<=\w{3})our", "or"),
         (r"(?<=\w\w[tb])re(s?)$", r"er\1"),
@@ -95,17 +100,17 @@ class Analyzer:
         for old, new in self._variants:
             word = old.sub(new, word)
         if self._stemmer is None:
-            return _without_accents(word)[:_PREFIX_AS_STEM]
+            return without_accents(word)[:_PREFIX_AS_STEM]
         # Stemmers know their suffixes by their accents, so these go last.
         with self._stemmer_lock:
-            return _without_accents(self._stemmer.stemWord(word))
+            return without_accents(self._stemmer.stemWord(word))
 
 
 def _pattern_for(text: str) -> "re.Pattern[str] | regex.Pattern[str]":
     return _ANY_WORD if _NOT_PLAIN.search(text) else _PLAIN_WORD
 
 
-def _without_accents(word: str) -> str:
+def without_accents(word: str) -> str:
     if word.isascii():
         return word
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word))).translate(_LIGATURES)

@@ -21,7 +21,7 @@ from crossbook.linking.types import LINKS_PER_BOOK, Links
 from crossbook.progress import Progress, unwatched
 from crossbook.vsm.phrases import CompiledGlossary
 
-_VERSION = 1
+_VERSION = 2
 """Raise it with any change to the code that changes vectors or links."""
 _MOST_REMEMBERED_TERMS = 100_000
 
@@ -63,18 +63,18 @@ class DefaultLinker:
             return self.link(b, a)[::-1]
         lexicon = induce_lexicon(a, b)
         there, back = (rank(self.ranker, signals) for signals in gather_signals(a, b, lexicon))
-        terms = SharedTerms(a, b, lexicon)
-        from_a = Links(*there, there[1] < self.ranker.weak_below, terms.from_a(there[0]))
+        terms, weak_below = SharedTerms(a, b, lexicon), self.ranker.calibration.weak_below
+        from_a = Links(*there, there[1] < weak_below, terms.from_a(there[0]))
         if a.digest == b.digest:
             return from_a, from_a
-        return from_a, Links(*back, back[1] < self.ranker.weak_below, terms.from_b(back[0]))
+        return from_a, Links(*back, back[1] < weak_below, terms.from_b(back[0]))
 
 
 def rank(ranker: Ranker, signals: Signals) -> tuple[Positions, Floats]:
     """The best targets of each source section, and the confidence in them. (source x rank)"""
     scores = ranker.scores(signals.values)
     best = best_columns(scores, LINKS_PER_BOOK)
-    confidence = np.take_along_axis(ranker.confidence(scores, signals.values), best, axis=1)
+    confidence = np.take_along_axis(ranker.calibration.confidence(scores, signals.values), best, axis=1)
     return np.take_along_axis(signals.targets, best, axis=1), np.minimum.accumulate(confidence, axis=1)
 
 

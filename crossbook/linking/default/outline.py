@@ -67,6 +67,13 @@ class Outline:
             best[section] = scores[section + 1 : self.end[section]].max(axis=0)
         return best
 
+    def best_of_siblings(self, scores: Floats) -> Floats:
+        """For each row, the greatest of the rows with the same parent, itself included. Chapters are siblings."""
+        family = np.where(self.depth == 0, -1, self.parent)
+        order = np.argsort(family, kind="stable")
+        families, starts = np.unique(family[order], return_index=True)
+        return np.maximum.reduceat(scores[order], starts)[np.searchsorted(families, family)]
+
     @property
     def _has_next(self) -> NDArray[np.bool_]:
         return np.asarray(np.append(self.depth, -1)[self.end] == self.depth)

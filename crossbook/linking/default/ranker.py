@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from scipy.special import expit
 
 from crossbook.linking.default.arrays import Floats
+from crossbook.linking.default.signals import KINSHIP
 
 _CONTEXT = 10
 _FARTHEST = 5
@@ -27,6 +28,27 @@ class Scaling(BaseModel):
         return np.concatenate([scaled, scaled - scaled[:, :_CONTEXT].mean(axis=1, keepdims=True)], axis=-1)
 
 
+class Calibration(BaseModel):
+    """A logistic regression from scores to the chance of a match."""
+
+    related_from: float
+    """The kinship below which two books may be on different subjects."""
+    weights: list[float]
+    weak_below: float
+
+    def grounds(self, scores: Floats, values: dict[str, Floats]) -> Floats:
+        """(source x candidate x ground)"""
+        # Some section is always the best, so scores alone would link a book on law to one on algebra.
+        # The more sections both books have, the more their low kinship says.
+        size = np.minimum(values["size of book of source"], values["size of book of target"])
+        strangeness = np.maximum(self.related_from - values[KINSHIP], 0) * np.maximum(size, 1)
+        return np.stack(np.broadcast_arrays(np.float32(1), scores, scores.max(axis=1, keepdims=True), strangeness), -1)
+
+    def confidence(self, scores: Floats, values: dict[str, Floats]) -> Floats:
+        """(source x candidate)"""
+        return np.asarray(expit((self.grounds(scores, values) * self.weights).sum(axis=-1)), np.float32)
+
+
 class Ranker(BaseModel):
     """Its JSON is what `DefaultLinker` takes as weights."""
 
@@ -39,9 +61,7 @@ class Ranker(BaseModel):
     hidden_bias: list[float]
     output: list[float]
     """Over the hidden units, then the inputs, then a constant."""
-    calibration: dict[str, float]
-    """A logistic regression over `grounds_for_confidence`."""
-    weak_below: float
+    calibration: Calibration
 
     def last_layer(self, inputs: Floats) -> Floats:
         """What `output` weighs. (source x candidate x feature)"""
@@ -54,21 +74,9 @@ class Ranker(BaseModel):
         features = self.last_layer(self.scaling.inputs(values))
         return np.asarray(np.einsum("ijk,k->ij", features, np.array(self.output, np.float32)))
 
-    def confidence(self, scores: Floats, values: dict[str, Floats]) -> Floats:
-        """(source x candidate)"""
-        grounds = grounds_for_confidence(scores, values)
-        return np.asarray(expit(sum(weight * grounds[name] for name, weight in self.calibration.items())), np.float32)
-
     @cached_property
     def _hidden(self) -> Floats:
         return np.array(self.hidden, np.float32)
-
-
-def grounds_for_confidence(scores: Floats, values: dict[str, Floats]) -> dict[str, Floats]:
-    """The signals, and what the scores say about a candidate and its rivals."""
-    best = scores.max(axis=1, keepdims=True)
-    crowd = np.log(np.exp(scores - best).sum(axis=1, keepdims=True))
-    return values | {"constant": np.ones_like(scores), "score": scores, "best score": best, "crowd": crowd}
 
 
 def shipped_file(with_model: bool) -> str:

@@ -30,6 +30,7 @@ from crossbook.linking.default.similarity import (
 from crossbook.linking.default.vectors import Vectors
 
 CANDIDATES = 36
+KINSHIP = "kinship of the books"
 _HUB_SOURCES = 10
 
 
@@ -72,18 +73,16 @@ def gather_signals(
         there.pick(f"{name} back", from_b.T)
         back.pick(f"{name} back", from_a.T)
 
-    def absolute(name: str, matrix: Floats) -> None:
-        both_ways(f"absolute {name}", matrix)
-        # Whether the books share a subject: how well the better covered one is covered.
-        kinship = np.full((1, 1), max(matrix.max(axis=0).mean(), matrix.max(axis=1).mean()), np.float32)
-        there.values[f"books' {name}"] = back.values[f"books' {name}"] = kinship
-
     both_ways("terms", standard(terms))
-    absolute("terms", plain_terms)
+    both_ways("absolute terms", plain_terms)
     both_ways("absolute centred terms", terms)
     both_ways("passages", passages)
     both_ways("titles as paths", paths)
-    del plain_terms, terms, passages, content
+    del terms, passages, content
+    plain_passages = _absolute_passages(a, b)
+    both_ways("absolute passages", plain_passages)
+    there.values[KINSHIP] = back.values[KINSHIP] = _kinship(plain_passages if passages_a.size else plain_terms)
+    del plain_terms, plain_passages
 
     own_a, own_b = (weighted(book, book.vocabulary.mentions, repetition=0.7, rarity=0.5) for book in (a, b))
     own_terms = standard(translated_cosines(own_a, own_b, lexicon)[1])
@@ -94,9 +93,8 @@ def gather_signals(
     each_way("flow", _flow(own, a.outline, b.outline), _flow(own.T, b.outline, a.outline))
     del own
 
-    rare_a, rare_b = (weighted(book, book.subtree_mentions, repetition=0.4, rarity=1) for book in (a, b))
+    rare_a, rare_b = (weighted(book, book.subtree_mentions, repetition=0.4, rarity=1, phrases=1) for book in (a, b))
     both_ways("terms, rare", standard(translated_cosines(rare_a, rare_b, lexicon)[1]))
-    absolute("passages", _absolute_passages(a, b))
     titles_a, titles_b = centred_pair(a.titles, b.titles)
     both_ways("titles", titles_a @ titles_b.T)
     both_ways("formulas", _formulas(a, b))
@@ -104,10 +102,13 @@ def gather_signals(
         each_way(name, from_a, from_b)
 
     traits_a, traits_b = _traits(a), _traits(b)
-    for signals, source, target in ((there, traits_a, traits_b), (back, traits_b, traits_a)):
+    for signals, book, table, source, target in (
+        (there, a, lexicon, traits_a, traits_b),
+        (back, b, lexicon.T, traits_b, traits_a),
+    ):
         signals.values.update({f"{name} of source": values[:, None] for name, values in source.items()})
         signals.values.update({f"{name} of target": values[signals.targets] for name, values in target.items()})
-        signals.values["books' language"] = np.full((1, 1), a.language == b.language, np.float32)
+        signals.values["untranslated"] = _untranslated(book, table)[:, None]
     return there, back
 
 
@@ -138,6 +139,8 @@ def _from_structure(
             "context of source's parent": around(source.parent, target.positions),
             "context of target's parent": around(source.positions, target.parent),
             "context of chapters": around(source.chapter, target.chapter),
+            "context of source's chapter": around(source.chapter, target.positions),
+            "context of target's chapter": around(source.positions, target.chapter),
             "neighbour before source": around(source.previous, target.positions),
             "neighbour after source": around(source.next, target.positions),
             "neighbour before target": around(source.positions, target.previous),
@@ -151,6 +154,8 @@ def _from_structure(
     del odds
     signals.pick("context below source", source.best_below(content))
     signals.pick("context below target", target.best_below(content.T).T)
+    signals.pick("rivals, lead among source's siblings", content - source.best_of_siblings(content))
+    signals.pick("rivals, lead among target's siblings", content - target.best_of_siblings(content.T).T)
     return signals
 
 
@@ -165,6 +170,12 @@ def _absolute_passages(a: Vectors, b: Vectors) -> Floats:
     pooled_a, pooled_b = (unit(_passage_shares(book) @ book.passages.encodings.vectors) for book in (a, b))
     chance = min(float(a.vocabulary.encodings.mean @ b.vocabulary.encodings.mean), 0.9)
     return (pooled_a @ pooled_b.T - chance) / (1 - chance)
+
+
+def _kinship(absolute: Floats) -> Floats:
+    """Whether the books share a subject: how close the better half of the smaller book comes to the other."""
+    best = np.sort(absolute.max(axis=int(absolute.shape[0] <= absolute.shape[1])))
+    return np.full((1, 1), best[len(best) // 2 :].mean(), np.float32)
 
 
 def _flow(own: Floats, source: Outline, target: Outline) -> Floats:
@@ -198,6 +209,14 @@ def _coverage(source: Vectors, target: Vectors, lexicon: sparse.csr_array) -> It
     yield "coverage of title", products(raised(_title_terms(source), 2), dealt_with)
 
 
+def _untranslated(source: Vectors, lexicon: sparse.csr_array) -> Floats:
+    """The share of each section's terms that the other book lacks altogether."""
+    best = np.zeros(lexicon.shape[0], np.float32)
+    entries = lexicon.tocoo()
+    np.maximum.at(best, entries.row, entries.data)
+    return np.asarray(raised(topics(source), 2) @ (1 - best), np.float32)
+
+
 def _title_terms(book: Vectors) -> sparse.csr_array:
     return sparse_unit(scale_columns(book.vocabulary.title_counts, book.vocabulary.idf))
 
@@ -209,6 +228,7 @@ def _traits(book: Vectors) -> dict[str, Floats]:
     traits = {
         "size": outline.size,
         "size of own text": np.log(outline.own_length + 10),
+        "size within parent": outline.size - outline.size[outline.parent],
         "size in sections": np.log(outline.end - outline.positions),
         "size of book": np.full(len(outline), np.log(min(len(outline), 100))),
         "size, is chapter": outline.depth == 0,

@@ -14,10 +14,17 @@ _USUAL_SPREAD = 0.15
 _PARENT_TITLE_WEIGHT = 2
 
 
-def weighted(book: Vectors, counts: sparse.csr_array, repetition: float, rarity: float) -> sparse.csr_array:
-    """Unit rows of count^repetition * idf^rarity, with more weight for the terms of titles. (section x term)"""
+def weighted(
+    book: Vectors, counts: sparse.csr_array, repetition: float, rarity: float, phrases: float = 0.55
+) -> sparse.csr_array:
+    """Unit rows of count^repetition * idf^rarity, with more weight for the terms of titles. (section x term)
+
+    Phrases weigh less by default, because their words count as well.
+    """
     vocabulary = book.vocabulary
-    weights = vocabulary.idf**rarity * (1 + rarity * vocabulary.is_in_a_title)
+    weights = (
+        vocabulary.idf**rarity * (1 + rarity * vocabulary.is_in_a_title) * np.where(vocabulary.is_phrase, phrases, 1)
+    )
     return sparse_unit(scale_columns(raised(counts, repetition), weights))
 
 

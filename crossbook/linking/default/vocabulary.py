@@ -17,13 +17,14 @@ from crossbook.text.analysis import Analyzer
 from crossbook.vsm.phrases import Phrases
 
 TITLE_WEIGHT = 3
-_USUAL_COUNT = 3
+_USUAL_COUNT = 4
 _FEWEST_WORDS, _MOST_WORDS = 600, 6000
 """A small book keeps its rare words too, and a huge one only its commoner words."""
 _MOST_GLOSSARY_TERMS = 6000
 _PHRASES_PER_WORD = 0.35
 _PHRASE_COUNT = 4
 _PHRASE_COHESION = 0.08
+_TRIPLE_SHARE = 0.7
 _SPELLINGS_SAMPLED = 15
 # What may stand inside a phrase: a space, a hyphen, or a short stop word as in "écart à la moyenne".
 _JOINT = re.compile(r"[-–]?|(?:['’]s)?\s| ?(?:[^\W\d]{1,3}[ '’]){1,2}")
@@ -98,7 +99,7 @@ class Term:
 
 
 def find_terms(tokens: TokenStream, weight_of_text: Positions, glossary: Phrases | None) -> list[Term]:
-    """The frequent words, the pairs of words that stick together, and the glossary's phrases."""
+    """The frequent words, the runs of words that stick together, and the glossary's phrases."""
     weights = weight_of_text[tokens.text]
     counts = np.bincount(tokens.word, weights, len(tokens.stems))
     size = np.clip(np.count_nonzero(counts >= _USUAL_COUNT), _FEWEST_WORDS, _MOST_WORDS)
@@ -124,20 +125,27 @@ def count_terms(tokens: TokenStream, terms: list[Term]) -> sparse.csr_array:
 
 
 def _collocations(tokens: TokenStream, weights: Positions, counts: NDArray[np.number], most: int) -> Iterator[Term]:
+    """Pairs of words that often stand together, and triples that account for most of one of their pairs."""
     left, right = tokens.word[:-1], tokens.word[1:]
     _, pair = np.unique(left.astype(np.int64) * len(counts) + right, return_inverse=True)
 
-    def cohesion(firsts: NDArray[np.intp]) -> NDArray[np.float64]:
+    def cohesive(firsts: NDArray[np.intp]) -> NDArray[np.intp]:
         together = np.bincount(pair[firsts], weights[firsts])[pair[firsts]]
-        return np.where(together >= _PHRASE_COUNT, together / np.sqrt(counts[left[firsts]] * counts[right[firsts]]), 0)
+        chance = np.sqrt(counts[left[firsts]] * counts[right[firsts]])
+        return firsts[together >= np.maximum(_PHRASE_COUNT, _PHRASE_COHESION * chance)]
 
-    firsts = np.flatnonzero(left != right)
-    firsts = firsts[cohesion(firsts) >= _PHRASE_COHESION]
-    firsts = firsts[tokens.joined(firsts)]
-    firsts = firsts[cohesion(firsts) >= _PHRASE_COHESION]
-    groups = [group for _, group in _grouped(pair[firsts], firsts)]
-    for group in sorted(groups, key=lambda group: -weights[group].sum())[:most]:
-        yield Term((int(left[group[0]]), int(right[group[0]])), group)
+    # Looking between the words is slow, so it is done only for pairs that would pass otherwise.
+    firsts = cohesive(np.flatnonzero(left != right))
+    firsts = cohesive(firsts[tokens.joined(firsts)])
+    pairs = dict(_grouped(pair[firsts], firsts))
+    found = [(2, group) for group in pairs.values()]
+    overlapping = firsts[np.isin(firsts + 1, firsts)]
+    for _, group in _grouped(pair[overlapping] * len(pair) + pair[overlapping + 1], overlapping):
+        rarer = min(len(pairs[pair[group[0]]]), len(pairs[pair[group[0] + 1]]))
+        if weights[group].sum() >= _PHRASE_COUNT and len(group) > _TRIPLE_SHARE * rarer:
+            found.append((3, group))
+    for length, group in sorted(found, key=lambda phrase: -weights[phrase[1]].sum())[:most]:
+        yield Term(tuple(tokens.word[group[0] : group[0] + length].tolist()), group)
 
 
 def _glossary_phrases(tokens: TokenStream, glossary: Phrases) -> Iterator[Term]:
