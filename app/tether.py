@@ -36,5 +36,5 @@ class Tethered:
         self._process.wait()
 
     def _spawn(self) -> subprocess.Popen[bytes]:
-        # A session of its own keeps the terminal's Ctrl-C away: the parent stops its children in order.
-        return subprocess.Popen(self._command, stdin=subprocess.PIPE, start_new_session=True, **self._options)
+        # A process group of its own keeps the terminal's Ctrl-C away: the parent stops its children in order.
+        return subprocess.Popen(self._command, stdin=subprocess.PIPE, process_group=0, **self._options)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from benchmarks.labelled_set import LabelledSet
-from crossbook.books.types import Book
+from crossbook.books.types import Book, Section
 from crossbook.encoder.encoder import Encoder
 from crossbook.encoder.loading import load_encoder
 from crossbook.encoder.model import DEFAULT_MODEL
@@ -37,13 +37,19 @@ def section_vectors(book: Book, encoder: Encoder) -> NDArray[np.float32]:
     lengths, firsts = [], []
     for node in nodes:
         firsts.append(len(passages))
-        words = np.array(plain(node.section.text).split(), object)
-        for part in np.array_split(words, max(1, round(len(words) / PASSAGE_WORDS))):
-            passages.append(f"{node.section.title}. {' '.join(part)}")
-            lengths.append(len(part) + 1)
+        for passage, words in passages_of(node.section):
+            passages.append(passage)
+            lengths.append(words + 1)
     firsts.append(len(passages))
     weighted = _encoded(passages, encoder) * np.array(lengths, np.float32)[:, None]
     return unit(np.stack([weighted[firsts[node.position] : firsts[node.end]].sum(axis=0) for node in nodes]))
+
+
+def passages_of(section: Section) -> list[tuple[str, int]]:
+    """Each with the title before it, and the number of its own words."""
+    words = np.array(plain(section.text).split(), object)
+    parts = np.array_split(words, max(1, round(len(words) / PASSAGE_WORDS)))
+    return [(f"{section.title}. {' '.join(part)}", len(part)) for part in parts]
 
 
 def _encoded(passages: list[str], encoder: Encoder) -> NDArray[np.float32]:

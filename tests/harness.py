@@ -23,10 +23,11 @@ PATIENCE_SECONDS = 240
 
 def eventually(condition, seconds=PATIENCE_SECONDS):
     """The condition's first true value."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "Gave up waiting."
-        time.sleep(0.05)
+        waited = time.monotonic() - started
+        assert waited < seconds, "Gave up waiting."
+        time.sleep(min(0.02 + waited / 50, 0.5))
     return value
 
 
@@ -110,14 +111,14 @@ class Api(httpx2.Client):
     def send_glossary(self, collection, content, **fields):
         return self.put(f"/v1/admin/collections/{collection}/glossary", data=fields, files={"file": _as_file(content)})
 
-    def finished(self, response):
+    def finished(self, response, seconds=PATIENCE_SECONDS):
         """The job of a 202 response, once it has ended."""
         assert response.status_code == 202, response.text
         address = f"/v1/admin/jobs/{response.json()['id']}"
-        return eventually(lambda: (job := self.read(address))["finished_at"] and job)
+        return eventually(lambda: (job := self.read(address))["finished_at"] and job, seconds)
 
-    def succeeded(self, response):
-        job = self.finished(response)
+    def succeeded(self, response, seconds=PATIENCE_SECONDS):
+        job = self.finished(response, seconds)
         assert job["status"] == "succeeded", job
         return job
 

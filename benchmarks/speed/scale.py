@@ -1,0 +1,50 @@
+"""Grows a library to 100 books in one collection, and then adds one more. The other benchmarks can use its folder."""
+
+import argparse
+from pathlib import Path
+
+from benchmarks.speed.library import as_upload, perturbed_book
+from benchmarks.speed.measuring import measured, wait_until_idle
+from benchmarks.speed.peer_embedding import embedding_seconds
+from tests.harness import Served
+
+COLLECTION = "library"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="the benchmark data folder")
+    parser.add_argument("folder", type=Path, help="a new folder for the library")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10, 100])
+    parser.add_argument("--peer", type=Path, help="a Python with sentence-transformers")
+    arguments = parser.parse_args()
+    arguments.folder.mkdir(parents=True)
+    with Served(arguments.folder.resolve()) as served:
+        api, have = served.api, 0
+        api.put(f"/v1/admin/collections/{COLLECTION}", json={})
+        api.succeeded(api.send_glossary(COLLECTION, arguments.shared / "files/glossaries/isi.rdf"))
+        for size in [*arguments.sizes, arguments.sizes[-1] + 1]:
+            books = [perturbed_book(arguments.shared, number) for number in range(have, size)]
+            uploads = {book.id: as_upload(book) for book in books}
+            with measured(served, f"From {have} to {size} books") as growth:
+                for job in [api.send_book(COLLECTION, id, upload) for id, upload in uploads.items()]:
+                    api.succeeded(job, seconds=7200)
+            with measured(served, "  then search index, profiles and term links"):
+                wait_until_idle(served)
+            _print_size(served)
+            have = size
+    if arguments.peer:
+        print(f"The last book against the peer: {embedding_seconds(arguments.peer, books) / growth.seconds:.2f}x")
+
+
+def _print_size(served: Served) -> None:
+    [(sections, total)] = served.sql("SELECT count(*), pg_database_size(current_database()) FROM sections")
+    tables = served.sql(
+        "SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables ORDER BY 2 DESC LIMIT 6"
+    )
+    largest = ", ".join(f"{name} {size / 1e6:.0f}" for name, size in tables)
+    print(f"  {sections} sections, database {total / 1e6:.0f} MB ({largest})", flush=True)
+
+
+if __name__ == "__main__":
+    main()
