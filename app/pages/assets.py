@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from app.pages import FEATURES
 
-FOR_EVER = "max-age=31536000, immutable"
+_FOR_EVER = "max-age=31536000, immutable"
 
 router = APIRouter(include_in_schema=False)
 
@@ -32,6 +32,6 @@ async def get_asset(feature: str, name: str, v: str = "") -> Response:
     asset = assets().get(f"{feature}/{name}")
     if asset is None:
         raise HTTPException(404, "There is no such file.")
-    # During an upgrade, an old replica may be asked for a new version.
-    caching = FOR_EVER if v == asset.version else "no-cache"
+    # During an upgrade, an old replica may be asked for a new version. A changed font gets a new name.
+    caching = _FOR_EVER if v == asset.version or name.endswith(".woff2") else "no-cache"
     return Response(asset.content, headers={"Cache-Control": caching}, media_type=mimetypes.guess_type(name)[0])

@@ -45,6 +45,10 @@ class Visit:
     signed_in: bool = False
 
     @property
+    def in_one_section(self) -> bool:
+        return bool(self.grant and self.grant.section)
+
+    @property
     def language(self) -> str | None:
         """The one that the student has chosen to read in."""
         return self._choice("lang")
@@ -86,7 +90,7 @@ class Visit:
         caller = Caller()
         if (token := self.request.query_params.get("token")) is not None:
             statement = verify(service, catalog, "url", token)
-            collection = statement and catalog.collections.get(statement.claims[0])
+            collection = catalog.collections.get(statement.claims[0]) if statement else None
             if statement is None or collection is None or not statement.signer.reads(collection):
                 raise HTTPException(403, self.t("pages.expired"))
             self.grant, caller = Grant(*statement.claims), Caller(Role.READER, frozenset([collection.id]))
@@ -128,7 +132,7 @@ async def _panel_visit(request: Request) -> Visit:
 
 async def _visit(request: Request) -> Visit:
     visit = await _panel_visit(request)
-    if visit.grant and visit.grant.section:
+    if visit.in_one_section:
         raise HTTPException(403, visit.t("pages.panel_only"))
     return visit
 

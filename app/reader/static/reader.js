@@ -1,0 +1,40 @@
+// Keep the open section in sight in a long table of contents, and the open match among the others.
+function reveal(list, item) {
+  if (!item) return;
+  const [outer, inner] = [list, item].map((element) => element.getBoundingClientRect());
+  if (inner.bottom > outer.bottom) list.scrollTop += inner.top - outer.top - outer.height / 2;
+  if (inner.right > outer.right) list.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
+}
+
+for (const list of document.querySelectorAll("#contents, .choices")) {
+  new ResizeObserver(() => reveal(list, list.querySelector("[aria-current]"))).observe(list);
+}
+
+// What is wider than its pane scrolls, and must then be within the keyboard's reach.
+function markScrollers(prose) {
+  const shown = (selector) => [...prose.querySelectorAll(selector)].filter((one) => !one.closest(".visually-hidden"));
+  const width = prose.clientWidth;
+  for (const formula of shown('math:not([display="block"])').filter((one) => one.scrollWidth > width)) {
+    formula.classList.add("wide");
+  }
+  for (const block of shown("pre, table, math").filter((one) => one.scrollWidth > one.clientWidth)) block.tabIndex = 0;
+}
+
+for (const prose of document.querySelectorAll(".prose")) new ResizeObserver(() => markScrollers(prose)).observe(prose);
+
+// A vote leaves the page where the student was reading.
+document.querySelector("#vote form")?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const form = event.target;
+  const body = new URLSearchParams(new FormData(form, event.submitter));
+  const response = await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => null);
+  const note = document.createElement("p");
+  if (response?.type === "opaqueredirect") {
+    note.textContent = form.dataset.thanks;
+    form.parentElement.focus({ preventScroll: true });
+    form.parentElement.replaceChildren(note);
+  } else {
+    note.textContent = form.dataset.failed;
+    form.parentElement.replaceChildren(form, note);
+  }
+});
