@@ -10,10 +10,11 @@ from app.db.connection import binary_cursor
 from app.db.editions import load_book
 from app.db.jobs import fail_jobs, waits_for
 from app.db.linkers import Recipe, load_linker, load_vectors, stored_vectors
-from app.db.packing import pack
+from app.db.packing import TRANSLATION, pack
 from app.db.queue import lock_collection
 from app.db.tables import AnalysisRow, BookRow, EditionRow, JobKind, JobRow, PairRow
 from crossbook.linking.types import Linker, Links
+from crossbook.profiles.translations import Marks, mark_translations
 from worker.context import BUILT, READ, Context
 from worker.planning import plan, plan_collection
 
@@ -56,17 +57,18 @@ def _link_pair(context: Context, linker: Linker[Any], older: int, newer: int) ->
         )
         languages = dict(rows.all())
     forward, backward = linker.link(*vectors)
+    there, back = mark_translations(*vectors, forward, backward)
     with context.sessions.begin() as db:
         # The row lock keeps a second worker, and the sweep, away until the links are in.
         if db.scalar(update(PairRow).where(still_wanted).values(done=True).returning(PairRow.older)) is not None:
-            _store(db, [(older, newer, forward), (newer, older, backward)], languages)
+            _store(db, [(older, newer, forward, there), (newer, older, backward, back)], languages)
 
 
-def _store(db: Session, directions: list[tuple[int, int, Links]], languages: dict[int, str]) -> None:
+def _store(db: Session, directions: list[tuple[int, int, Links, Marks]], languages: dict[int, str]) -> None:
     with binary_cursor(db) as cursor, cursor.copy(_COPY_LINKS) as copy:
         copy.set_types(["int4", "int4", "text", "int2", "int4", "bytea"])
-        for source, target, links in directions:
-            for position, (best, packed) in enumerate(pack(links)):
+        for source, target, links, marks in directions:
+            for position, (best, packed) in enumerate(pack(links, TRANSLATION * marks)):
                 copy.write_row((source, position, languages[target], best, target, packed))
 
 

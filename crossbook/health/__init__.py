@@ -1,0 +1,1 @@
+"""How well books and chapters belong in their collection."""

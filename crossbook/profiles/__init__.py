@@ -1,0 +1,1 @@
+"""What each section is about, which links are translations, and the map of a collection."""

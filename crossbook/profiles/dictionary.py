@@ -1,0 +1,39 @@
+"""The translations of a book's terms, as far as the lexicon induced with another book is sure of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from crossbook.linking.default.arrays import unit
+from crossbook.linking.default.lexicon import induce_lexicon
+from crossbook.linking.default.vectors import Vectors
+from crossbook.profiles.types import Dictionary, Translation
+from crossbook.profiles.wording import Wording
+
+PARTNERS = 3
+_EACH_OTHERS_BEST = 0.995
+_LEAST_SURENESS = 0.25
+
+
+def choose_partners(book: Wording, others: Sequence[Wording]) -> list[int]:
+    """Among the books of another language, those that are nearest in subject and have most words to offer."""
+    nearness = unit(np.stack([other.gist for other in others])) @ book.gist
+    worth = nearness * np.log([len(other.stems) + 1 for other in others])
+    return [int(number) for number in np.argsort(-worth, kind="stable")[:PARTNERS]]
+
+
+def induce_dictionary(source: Vectors, target: Vectors) -> Dictionary:
+    """A word that only looks like its partner ("fish", "Fisher"), or that any text could use, stands in other places."""
+    ours, theirs = Wording.of(source), Wording.of(target)
+    lexicon = induce_lexicon(source, target).tocoo()
+    best = (lexicon.data >= _EACH_OTHERS_BEST) & ~ours.is_symbol[lexicon.row] & ~theirs.is_symbol[lexicon.col]
+    terms, others = lexicon.row[best], lexicon.col[best]
+    sureness = np.einsum("td,td->t", ours.contexts()[terms], theirs.contexts()[others])
+    everywhere = range(len(theirs.outline))
+    return {
+        term: Translation(
+            theirs.spellings[other], theirs.stems[other], round(sure, 2), theirs.main_sections(other, everywhere)
+        )
+        for sure, term, other in sorted(zip(sureness.tolist(), terms.tolist(), others.tolist(), strict=True))
+        if sure >= _LEAST_SURENESS
+    }
