@@ -45,15 +45,9 @@ def without_the_target_book(examples: list[Example], fit: Fit) -> Ranked:
 
 
 def without_the_subject(examples: list[Example], fit: Fit) -> Ranked:
-    def books(subject: str) -> set[str]:
-        return {book for e in examples if e.subject == subject for book in (e.source, e.target)}
-
-    rankers = {
-        subject: fit([e for e in examples if books(subject).isdisjoint((e.source, e.target))]) for subject in SUBJECTS
-    }
-    return [
-        (example, rankers[example.subject]) for example in examples if example.reported and example.subject in rankers
-    ]
+    """The unrelated pairs stay in: they have no labels, and serve only the confidence."""
+    rankers = {subject: fit([e for e in examples if e.subject != subject]) for subject in SUBJECTS}
+    return [(e, rankers[e.subject]) for e in examples if e.reported and e.kind == "whole books"]
 
 
 def figures(ranked: Iterable[tuple[Example, Ranker]]) -> dict[str, float]:

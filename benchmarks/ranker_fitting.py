@@ -29,8 +29,6 @@ POINTWISE = 0.3
 """The weight of telling matches from the rest, beside that of ordering a section's candidates."""
 SHOWN = 0.86
 """The share of sections with a match that get a link that is not weak."""
-KINSHIP_MARGIN = 0.82
-"""Of the lowest kinship among the labelled pairs. Distant languages may have less than any of those."""
 _KIND_WEIGHTS = {"whole books": 1.0, "one chapter": 0.25, "five sections": 0.25, "unrelated": 0.5}
 
 
@@ -128,8 +126,11 @@ def _fit_member(inputs: Floats, grades: Floats, weights: Floats, units: int, see
 
 def _calibrate(examples: list[Example], scores: list[Floats]) -> Calibration:
     """Mostly on each section's first link, which is the one that decides whether anything is shown."""
-    kinships = [example.signals.values[KINSHIP][0, 0] for example in examples if example.kind == "whole books"]
-    unfitted = Calibration(related_from=KINSHIP_MARGIN * min(kinships), weights=[], weak_below=0)
+    usual_kinships = [
+        np.median([example.signals.values[KINSHIP][0, 0] for example in examples if example.kind == kind])
+        for kind in ("whole books", "unrelated")
+    ]
+    unfitted = Calibration(related_from=np.mean(usual_kinships), weights=[], weak_below=0)
     rows, matches, weights, firsts = [], [], [], []
     for example, scored in zip(examples, scores, strict=True):
         best = np.argsort(-scored, axis=1)[:, :5]

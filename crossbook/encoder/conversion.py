@@ -76,7 +76,7 @@ def _pooling(source: Path) -> Pooling:
 
 class _Weights:
     def __init__(self, path: Path) -> None:
-        tensors = safetensors.deserialize(path.read_bytes())
+        tensors = safetensors.deserialize(path.read_bytes())  # type: ignore[no-untyped-call]
         self._tensors = {name.removeprefix("bert.").removeprefix("roberta."): tensor for name, tensor in tensors}
 
     def rows(self, name: str) -> int:

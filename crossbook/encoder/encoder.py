@@ -61,7 +61,8 @@ class Encoder:
             for done, (batch, result) in enumerate(zip(batches, results, strict=True), 1):
                 vectors[batch] = result
                 progress(done / len(batches))
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
 
     def _tokenize(self, texts: Sequence[str], limit: int) -> list[list[int]]:
         # The tokenizer rejects lone surrogates.

@@ -1,5 +1,7 @@
 """Array types, and the few operations on rows that the whole method is written in."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -7,6 +9,11 @@ from scipy import sparse
 Floats = NDArray[np.float32]
 Positions = NDArray[np.int32]
 _TINY = np.float32(1e-6)
+
+
+def blocks(count: int, size: int = 512) -> Iterator[slice]:
+    """For working through rows a few at a time, which bounds memory and stays in the processor's cache."""
+    return (slice(start, start + size) for start in range(0, count, size))
 
 
 def unit(rows: Floats) -> Floats:

@@ -41,9 +41,8 @@ class Encodings:
         """Unit vectors of what sets each text apart from the others. (text x dimension)"""
         return unit(self.vectors - self.mean)
 
-    def split(self, sizes: Sequence[int]) -> list["Encodings"]:
-        cuts = np.cumsum(sizes)[:-1]
-        return list(map(Encodings, np.split(self.keys, cuts), np.split(self.values, cuts)))
+    def __getitem__(self, rows: slice) -> "Encodings":
+        return Encodings(self.keys[rows], self.values[rows])
 
     def known(self) -> Iterable[tuple[int, bytes]]:
         return zip(self.keys.tolist(), map(bytes, self.values), strict=True)

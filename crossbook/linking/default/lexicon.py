@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from crossbook.linking.default.arrays import Floats, raised, scale_columns, sparse_unit, tally
+from crossbook.linking.default.arrays import Floats, blocks, raised, scale_columns, sparse_unit, tally
 from crossbook.linking.default.similarity import standard, topics, translated_cosines
 from crossbook.linking.default.vectors import Vectors
 from crossbook.linking.default.vocabulary import Vocabulary
@@ -21,7 +21,6 @@ _LEAST_WEIGHT = 0.03
 _SAME_STEM, _SAME_CONCEPT, _SAME_PLACES = 0.15, 0.3, 1.0
 """What each adds to the likeness of two terms."""
 _CHANCE_OF_SAME_PLACES = 0.15
-_ROWS_AT_ONCE = 512
 _TRIGRAM_BUCKETS = 1 << 14
 _SOUND_ALIKE = str.maketrans("kzy", "cci")
 
@@ -69,26 +68,35 @@ def _likeness(a: Vocabulary, b: Vocabulary) -> sparse.csr_array:
     if 0 in shape:
         return sparse.csr_array(shape, dtype=np.float32)
     number_in_b = {stem: number for number, stem in enumerate(b.stems)}
-    same = np.array([(row, number_in_b[stem]) for row, stem in enumerate(a.stems) if stem in number_in_b], np.int32)
+    in_b = np.array([number_in_b.get(stem, -1) for stem in a.stems])
+    same = tally(np.flatnonzero(in_b >= 0), in_b[in_b >= 0], shape)
     parts = (a.concept_parts @ b.concept_parts.T).tocoo()
     parts.data /= a.concept_parts.sum(axis=1)[parts.row] + b.concept_parts.sum(axis=1)[parts.col] + 1
     has_model = a.encodings.values.size > 0
     # Without a model, the glossary has to carry a pair over the threshold by itself.
     glossary = (parts + (a.concepts @ b.concepts.T).sign() * np.float32(_SAME_CONCEPT)) * (1 if has_model else 2)
-    evidence = (glossary + tally(*same.reshape(-1, 2).T, shape) * np.float32(_SAME_STEM)).tocsr()
+    evidence = (glossary + same * np.float32(_SAME_STEM)).tocsr()
 
-    def blocks() -> Iterator[sparse.csr_array]:
-        left, right = (a.encodings.centred, b.encodings.centred) if has_model else (_trigrams(a), _trigrams(b))
-        for start in range(0, shape[0], _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            block = left[rows] @ right.T if has_model else (left[rows] @ right.T).toarray()
+    def likeliest() -> Iterator[sparse.csr_array]:
+        for rows, block in _meanings(a, b) if has_model else _spellings(a, b):
             more = evidence[rows].tocoo()
             block[more.row, more.col] += more.data
             floor = np.maximum(block.max(axis=1, keepdims=True) - _MOST_BEHIND_THE_BEST, _LEAST_LIKENESS)
             kept = np.flatnonzero(block > floor).astype(np.int32)
             yield sparse.csr_array((block.ravel()[kept], np.divmod(kept, shape[1])), shape=block.shape)
 
-    return sparse.vstack(list(blocks()), format="csr")
+    return sparse.vstack(list(likeliest()), format="csr")
+
+
+def _meanings(a: Vocabulary, b: Vocabulary) -> Iterator[tuple[slice, Floats]]:
+    for rows in blocks(len(a.stems)):
+        yield rows, a.encodings.centred[rows] @ b.encodings.centred.T
+
+
+def _spellings(a: Vocabulary, b: Vocabulary) -> Iterator[tuple[slice, Floats]]:
+    left, right = _trigrams(a), _trigrams(b).T.tocsr()
+    for rows in blocks(len(a.stems)):
+        yield rows, (left[rows] @ right).toarray()
 
 
 def _trigrams(vocabulary: Vocabulary) -> sparse.csr_array:
@@ -111,12 +119,10 @@ def _same_places(pairs: _Candidates, a: sparse.csr_array, b: sparse.csr_array, a
     """The cosine of two terms' weights over the aligned pairs of sections."""
     together = np.zeros(len(pairs.rows), np.float32)
     roots_a, roots_b = raised(a, 0.5), raised(b, 0.5)
-    for start in range(0, b.shape[0], _ROWS_AT_ONCE):
-        sections = slice(start, start + _ROWS_AT_ONCE)
+    for sections in blocks(b.shape[0]):
         left = roots_a.T @ aligned[:, sections].toarray()
         right = roots_b[sections].T.toarray(order="C")
-        for first in range(0, len(together), _ROWS_AT_ONCE):
-            some = slice(first, first + _ROWS_AT_ONCE)
+        for some in blocks(len(together)):
             together[some] += np.einsum("ij,ij->i", left[pairs.rows[some]], right[pairs.columns[some]])
     lengths_a, lengths_b = np.sqrt(aligned.sum(axis=1) @ a + 1e-3), np.sqrt(aligned.sum(axis=0) @ b + 1e-3)
     return np.asarray(together / lengths_a[pairs.rows] / lengths_b[pairs.columns], np.float32)

@@ -13,6 +13,7 @@ from crossbook.glossaries.types import Glossary
 from crossbook.linking.default import storage
 from crossbook.linking.default.arrays import Floats, Positions, best_columns
 from crossbook.linking.default.lexicon import induce_lexicon
+from crossbook.linking.default.parts import from_both, halves, into_both
 from crossbook.linking.default.ranker import Ranker, shipped_weights
 from crossbook.linking.default.shared_terms import SharedTerms
 from crossbook.linking.default.signals import Signals, gather_signals
@@ -23,6 +24,7 @@ from crossbook.vsm.phrases import CompiledGlossary
 
 _VERSION = 2
 """Raise it with any change to the code that changes vectors or links."""
+MOST_SECTIONS_AT_ONCE = 3200
 _MOST_REMEMBERED_TERMS = 100_000
 
 
@@ -61,13 +63,23 @@ class DefaultLinker:
         # Sums of floats depend on their order, so a pair is always worked out the same way round.
         if b.digest < a.digest:
             return self.link(b, a)[::-1]
+        from_a, from_b = self._link(a, b)
+        return from_a, from_a if a.digest == b.digest else from_b
+
+    def _link(self, a: Vectors, b: Vectors) -> tuple[Links, Links]:
+        if len(a.outline) > MOST_SECTIONS_AT_ONCE:
+            first, second = halves(a)
+            (from_first, to_first), (from_second, to_second) = self._link(first, b), self._link(second, b)
+            return from_both(from_first, from_second), into_both(to_first, to_second, len(first.outline))
+        if len(b.outline) > MOST_SECTIONS_AT_ONCE:
+            return self._link(b, a)[::-1]
         lexicon = induce_lexicon(a, b)
-        there, back = (rank(self.ranker, signals) for signals in gather_signals(a, b, lexicon))
+        (in_b, sure_of_b), (in_a, sure_of_a) = (rank(self.ranker, signals) for signals in gather_signals(a, b, lexicon))
         terms, weak_below = SharedTerms(a, b, lexicon), self.ranker.calibration.weak_below
-        from_a = Links(*there, there[1] < weak_below, terms.from_a(there[0]))
-        if a.digest == b.digest:
-            return from_a, from_a
-        return from_a, Links(*back, back[1] < weak_below, terms.from_b(back[0]))
+        return (
+            Links(in_b, sure_of_b, sure_of_b < weak_below, terms.from_a(in_b)),
+            Links(in_a, sure_of_a, sure_of_a < weak_below, terms.from_b(in_a)),
+        )
 
 
 def rank(ranker: Ranker, signals: Signals) -> tuple[Positions, Floats]:

@@ -52,9 +52,9 @@ def plain(text: str) -> str:
     return " ".join(_TEX.sub(" ", text).split())
 
 
-def _most_telling(words: Positions, bounds: NDArray[np.intp]) -> list[int]:
+def _most_telling(tokens: Positions, bounds: NDArray[np.intp]) -> list[int]:
     """Greedily, by how often the section uses a passage's words; a word that is covered counts for less."""
-    _, words, counts = np.unique(words, return_inverse=True, return_counts=True)
+    _, words, counts = np.unique(tokens, return_inverse=True, return_counts=True)
     passage = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
     passage, words = np.divmod(np.unique(passage * len(counts) + words), len(counts))
     worth = np.log(counts)

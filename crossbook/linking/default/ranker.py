@@ -7,10 +7,11 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 from scipy.special import expit
 
-from crossbook.linking.default.arrays import Floats
+from crossbook.linking.default.arrays import Floats, blocks
 from crossbook.linking.default.signals import KINSHIP
 
 _CONTEXT = 10
+_SOURCES_AT_ONCE = 16
 _FARTHEST = 5
 """Standard deviations. A book unlike any that the network was fitted on cannot push a signal further."""
 
@@ -71,8 +72,9 @@ class Ranker(BaseModel):
 
     def scores(self, values: dict[str, Floats]) -> Floats:
         """(source x candidate)"""
-        features = self.last_layer(self.scaling.inputs(values))
-        return np.asarray(np.einsum("ijk,k->ij", features, np.array(self.output, np.float32)))
+        inputs, output = self.scaling.inputs(values), np.array(self.output, np.float32)
+        features = (self.last_layer(inputs[rows]) for rows in blocks(len(inputs), _SOURCES_AT_ONCE))
+        return np.concatenate([np.einsum("ijk,k->ij", block, output) for block in features])
 
     @cached_property
     def _hidden(self) -> Floats:

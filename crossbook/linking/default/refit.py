@@ -17,11 +17,15 @@ from crossbook.linking.default.vectors import Vectors
 
 FEWEST_SECTIONS = 20
 _FOLDS = 5
-_LOYALTY = 300.0
-"""What it costs to move the scores of uncorrected sections by one, on average. Corrections are only ever of what
-went wrong, so without this the fit would learn to distrust the ranker."""
-_RIDGE = 20.0
-_UNCORRECTED_PER_PAIR = 50
+_LOYALTY = 100.0
+"""What it costs to move the scores of uncorrected sections by one, on average."""
+_STANDING_PER_CORRECTION = 2
+_CONFIDENT = 0.5
+"""Corrections are only ever of what went wrong, and on them alone any change to the ranker would look like a gain.
+So confident first links that were left standing count as good ones, in fitting and in judging.
+"""
+_RIDGE = 10.0
+_SAMPLED_PER_PAIR = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +42,8 @@ class Refit:
     """For `DefaultLinker`. None unless they are better by more than chance."""
     before: float
     after: float
-    """Agreement with held-back corrections, from 0 to 1: the reciprocal rank of a section's first good link, or
-    if it has only wrong ones, one minus that of the first wrong link."""
+    """Agreement with held-back corrections and links left standing, from 0 to 1: the reciprocal rank of a section's
+    first good link, or if it has only wrong ones, one minus that of the first wrong link."""
     held_back: int
     """Corrected sections. Each is held back once."""
 
@@ -54,7 +58,7 @@ class _Section:
     def wanted_shares(self, scores: Floats) -> NDArray[np.float64]:
         if self.grades.max() > 0:
             gains = 2.0 ** np.maximum(self.grades, 0) - 1
-            return gains / gains.sum()
+            return np.asarray(gains / gains.sum())
         return np.asarray(softmax(np.where(self.grades == 0, scores.min() - 20, scores)), np.float64)
 
     def agreement(self, output: Floats) -> float:
@@ -65,7 +69,8 @@ class _Section:
 def refit(ranker: Ranker, corrections: Iterable[Corrections]) -> Refit:
     """`ranker` is `DefaultLinker.ranker`. Only its last layer changes. Pairs of books are read one at a time."""
     current = np.array(ranker.output, np.float32)
-    sections, stiffness = _gather(ranker, corrections)
+    corrected, standing, stiffness = _gather(ranker, corrections)
+    sections = corrected + standing
     folds = np.arange(len(sections)) % _FOLDS
     outputs = [
         _fit([section for section, fold in zip(sections, folds, strict=True) if fold != held], current, stiffness)
@@ -77,28 +82,36 @@ def refit(ranker: Ranker, corrections: Iterable[Corrections]) -> Refit:
     weights = None
     if gains.mean() > 2 * gains.std() / np.sqrt(len(gains)):
         weights = ranker.model_copy(update={"output": _fit(sections, current, stiffness).tolist()}).model_dump_json()
-    return Refit(weights, float(before.mean()), float(after.mean()), len(sections))
+    return Refit(weights, float(before.mean()), float(after.mean()), len(corrected))
 
 
-def _gather(ranker: Ranker, corrections: Iterable[Corrections]) -> tuple[list[_Section], NDArray[np.float64]]:
-    """The corrected sections, and the quadratic form that prices a change of the output weights."""
-    sections, moments = [], []
+def _gather(
+    ranker: Ranker, corrections: Iterable[Corrections]
+) -> tuple[list[_Section], list[_Section], NDArray[np.float64]]:
+    """Corrected sections, those left standing, and the quadratic form that prices a change of the output weights."""
+    corrected, standing = [], []
+    moments, pairs = np.zeros((len(ranker.output),) * 2), 0
     for pair in corrections:
         signals, _ = gather_signals(pair.source, pair.target, induce_lexicon(pair.source, pair.target), pair.grades)
-        inputs = ranker.scaling.inputs(signals.values)
-        for position, grades in sorted(pair.grades.items()):
-            if grades:
-                graded = np.array([grades.get(target, -1) for target in signals.targets[position].tolist()])
-                sections.append(_Section(ranker.last_layer(inputs[position]), graded))
-        sample = ranker.last_layer(inputs[:: max(1, len(inputs) // _UNCORRECTED_PER_PAIR)])
-        sample = sample.reshape(-1, len(ranker.output))
-        moments.append(sample.T @ sample / len(sample))
-    if len(sections) < FEWEST_SECTIONS:
+        inputs, scores = ranker.scaling.inputs(signals.values), ranker.scores(signals.values)
+        judged = sorted(position for position, grades in pair.grades.items() if grades)
+        for position in judged:
+            grades = [pair.grades[position].get(target, -1) for target in signals.targets[position].tolist()]
+            corrected.append(_Section(ranker.last_layer(inputs[position]), np.array(grades)))
+        confident = np.flatnonzero(ranker.calibration.confidence(scores, signals.values).max(axis=1) > _CONFIDENT)
+        untouched = np.random.default_rng(0).permutation(np.setdiff1d(confident, judged))
+        for position in untouched[: _STANDING_PER_CORRECTION * len(judged)]:
+            is_first = scores[position] == scores[position].max()
+            standing.append(_Section(ranker.last_layer(inputs[position]), np.where(is_first, 2, -1)))
+        sample = ranker.last_layer(inputs[:: max(1, len(inputs) // _SAMPLED_PER_PAIR)]).reshape(-1, len(moments))
+        moments += sample.T @ sample / len(sample)
+        pairs += 1
+    if len(corrected) < FEWEST_SECTIONS:
         raise InputError(
             f"Learning from corrections needs at least {FEWEST_SECTIONS} corrected sections, and this collection has "
-            f"{len(sections)}. Correct more links and try again."
+            f"{len(corrected)}. Correct more links and try again."
         )
-    return sections, _LOYALTY * np.mean(moments, axis=0, dtype=np.float64) + _RIDGE * np.eye(len(ranker.output))
+    return corrected, standing, _LOYALTY * moments / pairs + _RIDGE * np.eye(len(moments))
 
 
 def _fit(sections: list[_Section], current: Floats, stiffness: NDArray[np.float64]) -> Floats:
@@ -115,6 +128,6 @@ def _fit(sections: list[_Section], current: Floats, stiffness: NDArray[np.float6
             log_shares = log_softmax(section.features @ output)
             value -= shares @ log_shares
             slope += (np.exp(log_shares) - shares) @ section.features
-        return value + step @ step, slope @ basis + 2 * step
+        return float(value + step @ step), slope @ basis + 2 * step
 
     return moved(optimize.minimize(loss, np.zeros(len(current)), jac=True, method="L-BFGS-B", tol=1e-5).x)

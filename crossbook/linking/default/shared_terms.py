@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from crossbook.linking.default.arrays import Floats, Positions, best_columns, raised, scale_columns, sparse_unit
+from crossbook.linking.default.arrays import Floats, Positions, best_columns, blocks, raised, scale_columns, sparse_unit
 from crossbook.linking.default.vectors import Vectors
 from crossbook.linking.default.vocabulary import Vocabulary
 from crossbook.linking.types import NONE, TERMS_PER_LINK
@@ -14,7 +14,6 @@ _TRIED = 40
 """Terms of each source section."""
 _FAINTEST = 0.12
 """Of the link's best term."""
-_SECTIONS_AT_ONCE = 512
 
 
 class SharedTerms:
@@ -38,14 +37,13 @@ class SharedTerms:
         self, source: sparse.csr_array, target: sparse.csr_array, targets: Positions, pairs: Positions
     ) -> Positions:
         chosen = np.full((*targets.shape, TERMS_PER_LINK), NONE)
-        for start in range(0, len(targets) if len(pairs) else 0, _SECTIONS_AT_ONCE):
-            rows = slice(start, start + _SECTIONS_AT_ONCE)
+        for rows in blocks(len(targets) if len(pairs) else 0):
             in_source = source[rows].toarray() * self._telling
             tried = best_columns(in_source, _TRIED)
             linked, places = np.unique(targets[rows], return_inverse=True)
             in_target = target[linked].toarray()[places[:, :, None], tried[:, None, :]]
             chosen[rows] = self._distinct(tried, np.take_along_axis(in_source, tried, axis=1)[:, None, :] * in_target)
-        return np.vstack([pairs, [NONE, NONE]]).astype(np.int32)[chosen]
+        return np.take(np.vstack([pairs, [NONE, NONE]]), chosen, axis=0).astype(np.int32)
 
     def _distinct(self, tried: Positions, worth: Floats) -> NDArray[np.int32]:
         """The best pairs that repeat no word: "null hypothesis" hides "hypothesis". (source x rank x term)"""
@@ -70,7 +68,7 @@ def _prominence(book: Vectors) -> sparse.csr_array:
 def _telling(vocabulary: Vocabulary) -> Floats:
     """Technical terms are in the glossary, in titles, or of several words, and come again where they come once."""
     sections = np.bincount(vocabulary.mentions.indices, minlength=len(vocabulary.stems))
-    repetition = np.clip(vocabulary.mentions.sum(axis=0) / sections, 1, 3)
+    repetition = np.clip(vocabulary.mentions.sum(axis=0) / np.maximum(sections, 1), 1, 3)
     is_concept = np.diff(vocabulary.concepts.indptr) > 0
     is_letter = np.array([len(stem) == 1 and stem < "\u2e80" for stem in vocabulary.stems], bool)
     bonus = (1 + 0.5 * is_concept) * (1 + vocabulary.is_in_a_title) * (1 + 2 * vocabulary.is_phrase)

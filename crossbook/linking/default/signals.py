@@ -169,7 +169,7 @@ def _absolute_passages(a: Vectors, b: Vectors) -> Floats:
     """Not centred, so it tells unrelated books apart. 0 is the cosine of two random words, whatever the model."""
     pooled_a, pooled_b = (unit(_passage_shares(book) @ book.passages.encodings.vectors) for book in (a, b))
     chance = min(float(a.vocabulary.encodings.mean @ b.vocabulary.encodings.mean), 0.9)
-    return (pooled_a @ pooled_b.T - chance) / (1 - chance)
+    return np.asarray((pooled_a @ pooled_b.T - chance) / (1 - chance), np.float32)
 
 
 def _kinship(absolute: Floats) -> Floats:

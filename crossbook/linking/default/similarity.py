@@ -3,11 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from crossbook.linking.default.arrays import Floats, raised, scale_columns, sparse_unit, unit
+from crossbook.linking.default.arrays import Floats, blocks, raised, scale_columns, sparse_unit, unit
 from crossbook.linking.default.encodings import Encodings
 from crossbook.linking.default.vectors import Vectors
 
-_COLUMNS_AT_ONCE = 512
 _PRIOR_SECTIONS = 4
 """A book's mean says little if it has few sections, so it counts as if there were this many more without one."""
 _USUAL_SPREAD = 0.15
@@ -37,8 +36,7 @@ def topics(book: Vectors) -> sparse.csr_array:
 def products(a: sparse.csr_array, b: sparse.csr_array) -> Floats:
     """Of each row of a with each row of b."""
     result = np.empty((a.shape[0], b.shape[0]), np.float32)
-    for start in range(0, b.shape[0], _COLUMNS_AT_ONCE):
-        columns = slice(start, start + _COLUMNS_AT_ONCE)
+    for columns in blocks(b.shape[0]):
         result[:, columns] = a @ b[columns].T.toarray(order="C")
     return result
 
@@ -84,4 +82,4 @@ def standard(cosines: Floats) -> Floats:
     """In standard deviations from the pair's mean. A few sections cannot tell the spread, so it has a prior."""
     prior = _PRIOR_SECTIONS**2
     spread = np.sqrt((cosines.size * float(cosines.var()) + prior * _USUAL_SPREAD**2) / (cosines.size + prior))
-    return (cosines - cosines.mean()) / np.float32(spread)
+    return np.asarray((cosines - cosines.mean()) / np.float32(spread))

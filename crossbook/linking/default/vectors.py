@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -87,7 +87,8 @@ def build_vectors(
     spellings = [commonest_spelling(tokens, term) for term in terms]
     texts = [spellings, [text for _, text in passages], titles, _paths(nodes, titles)]
     encoded = encode(list(chain(*texts)), encoder, known, progress)
-    of_terms, of_passages, of_titles, of_paths = encoded.split([len(part) for part in texts])
+    bounds = pairwise(accumulate(map(len, texts), initial=0))
+    of_terms, of_passages, of_titles, of_paths = (encoded[start:stop] for start, stop in bounds)
 
     stems = [[tokens.stems[word] for word in term.words] for term in terms]
     counts = count_terms(tokens, terms)

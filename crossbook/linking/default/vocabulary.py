@@ -63,7 +63,7 @@ class Vocabulary:
     @cached_property
     def idf(self) -> Floats:
         sections = np.bincount(self.mentions.indices, minlength=len(self.stems))
-        return np.log((self.counts.shape[0] + 1) / (sections + 0.5)).astype(np.float32)
+        return np.asarray(np.log((self.counts.shape[0] + 1) / (sections + 0.5)), np.float32)
 
 
 class TokenStream:
@@ -82,13 +82,13 @@ class TokenStream:
         self.word, self.start, self.end = np.concatenate([row.reshape(-1, 3) for row in rows]).T
 
     def spelling(self, first: int, last: int) -> str:
-        return self.texts[self.text[first]][self.start[first] : self.end[last]]
+        return self.texts[int(self.text[first])][self.start[first] : self.end[last]]
 
     def joined(self, firsts: NDArray[np.intp]) -> NDArray[np.bool_]:
         """Whether each of these tokens may form a phrase with the next."""
         gaps = zip(self.text[firsts].tolist(), self.end[firsts].tolist(), self.start[firsts + 1].tolist(), strict=True)
         found = [start <= end or bool(_JOINT.fullmatch(self.texts[text], end, start)) for text, end, start in gaps]
-        return np.array(found, bool) & (self.text[firsts] == self.text[firsts + 1])
+        return np.asarray(np.array(found, bool) & (self.text[firsts] == self.text[firsts + 1]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +104,8 @@ def find_terms(tokens: TokenStream, weight_of_text: Positions, glossary: Phrases
     counts = np.bincount(tokens.word, weights, len(tokens.stems))
     size = np.clip(np.count_nonzero(counts >= _USUAL_COUNT), _FEWEST_WORDS, _MOST_WORDS)
     kept = np.isin(tokens.word, np.argsort(-counts, kind="stable")[:size])
-    terms = {(word,): firsts for word, firsts in _grouped(tokens.word[kept], np.flatnonzero(kept))}
+    words = _grouped(tokens.word[kept], np.flatnonzero(kept))
+    terms: dict[tuple[int, ...], NDArray[np.intp]] = {(word,): firsts for word, firsts in words}
     phrases = _collocations(tokens, weights, counts, int(size * _PHRASES_PER_WORD))
     for term in chain(phrases, _glossary_phrases(tokens, glossary) if glossary else ()):
         terms[term.words] = term.firsts
@@ -132,7 +133,7 @@ def _collocations(tokens: TokenStream, weights: Positions, counts: NDArray[np.nu
     def cohesive(firsts: NDArray[np.intp]) -> NDArray[np.intp]:
         together = np.bincount(pair[firsts], weights[firsts])[pair[firsts]]
         chance = np.sqrt(counts[left[firsts]] * counts[right[firsts]])
-        return firsts[together >= np.maximum(_PHRASE_COUNT, _PHRASE_COHESION * chance)]
+        return np.extract(together >= np.maximum(_PHRASE_COUNT, _PHRASE_COHESION * chance), firsts)
 
     # Looking between the words is slow, so it is done only for pairs that would pass otherwise.
     firsts = cohesive(np.flatnonzero(left != right))
