@@ -12,15 +12,13 @@ from app.coverage.counterparts import find_counterparts
 from app.db.catalog import BookEntry
 from app.db.jobs import concerns
 from app.db.tables import JobRow, JobStatus
-from app.desk.navigation import Back, Start, go_to
+from app.desk.navigation import SECTIONS_PER_PAGE, Back, Start, go_to
 from app.pages.rendering import render
 from app.pages.routing import page_router
 from app.pages.visitor import Visitor
 from app.service import Transaction
 
 router = page_router("/desk/books/{id}", staff=True)
-
-_SECTIONS_PER_PAGE = 500
 
 
 @router.get("")
@@ -48,7 +46,7 @@ async def show_book(
         missing=missing if missing in found.by_language else None,
         target=library.book(target) if target in found.by_book else None,
         start=start,
-        step=_SECTIONS_PER_PAGE,
+        step=SECTIONS_PER_PAGE,
     )
 
 

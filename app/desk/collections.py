@@ -1,7 +1,9 @@
 """A collection's books and jobs, its coverage, and its exports."""
 
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
+from babel.dates import format_timedelta
 from fastapi import Query, Response
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -23,8 +25,10 @@ from app.service import Transaction
 
 router = page_router("/desk/collections/{id}", staff=True)
 
-_RECENT_JOBS = 6
+_RECENT_JOBS = 4
 _MOST_JOBS = 200
+_FRESH = timedelta(minutes=15)
+"""For so long after a job, the activity stands above the books."""
 
 
 @router.get("")
@@ -39,6 +43,13 @@ async def books_tab(
     newest = select(JobRow).where(concerns(collection.id)).order_by(IS_OPEN.desc(), JobRow.id.desc())
     jobs = list(await db.scalars(newest.limit(_MOST_JOBS)))
     listed = jobs if history else _news(jobs)
+    now = datetime.now(UTC)
+
+    def ago(moment: datetime) -> str:
+        if now - moment < timedelta(minutes=1):
+            return visit.t("desk.just_now")
+        return format_timedelta(moment - now, add_direction=True, locale=visit.interface)
+
     return await render_tab(
         visit,
         db,
@@ -47,6 +58,8 @@ async def books_tab(
         409 if refusal else 200,
         books=library.books(collection.id),
         jobs=listed,
+        jobs_first=any(job.finished_at is None or now - job.finished_at < _FRESH for job in jobs),
+        ago=ago,
         has_older_jobs=len(listed) < len(jobs),
         gone_corrections=len(await corrections_in(library, collection.id, gone=True)),
         gone_hidden=sum(section.gone for section in await hidden_sections(library, db, collection.id)),
@@ -55,12 +68,12 @@ async def books_tab(
 
 
 def _news(jobs: list[JobRow]) -> list[JobRow]:
-    """The open and the latest jobs, and all failures of the latest upload, however many files it had."""
+    """The open and the latest jobs, and all of the latest upload, however many files it had."""
     latest = max((job.created_at for job in jobs), default=None)
     return [
         job
         for place, job in enumerate(jobs)
-        if place < _RECENT_JOBS or job.finished_at is None or (job.error and job.created_at == latest)
+        if place < _RECENT_JOBS or job.finished_at is None or job.created_at == latest
     ]
 
 

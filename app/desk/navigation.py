@@ -13,6 +13,8 @@ from app.pages.rendering import render
 from app.pages.visitor import Visit, Visitor
 from app.votes.queue import queue_length
 
+SECTIONS_PER_PAGE = 500
+
 Start = Annotated[int, Query(ge=0, lt=2**31)]
 """How many rows of a long table to skip."""
 

@@ -14,7 +14,7 @@ from app.corrections.tracking import place_of
 from app.coverage.counterparts import published_books
 from app.db.catalog import BookEntry
 from app.db.tables import CorrectionKind, SectionRow
-from app.desk.navigation import Back, Start
+from app.desk.navigation import SECTIONS_PER_PAGE, Back, Start
 from app.fields import RowId
 from app.library import Library, Place
 from app.links.finding import Found, find_links
@@ -28,8 +28,7 @@ from crossbook.books.display import text_html
 router = page_router("/desk", staff=True)
 
 _LINKS_PER_GROUP = 10
-_OPENING_CHARACTERS = 1200
-_CHOICES_PER_PAGE = 500
+_OPENING_CHARACTERS = 3000
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +53,7 @@ async def show_review(id: str, section: str, visit: Visitor, db: Transaction) ->
         "desk/review.html",
         collection=library.collection(source.book.collection_id),
         source=source,
+        step=SECTIONS_PER_PAGE,
         opening=await _opening(db, source),
         languages=languages,
         language=language,
@@ -95,7 +95,7 @@ async def show_choices(
         cards=cards,
         q=q,
         start=start,
-        step=_CHOICES_PER_PAGE,
+        step=SECTIONS_PER_PAGE,
     )
 
 

@@ -37,7 +37,9 @@ async def add_books(
     for file in files:
         name = PureWindowsPath(file.filename or "").name
         stem = book_id(name)
-        for candidate in chain([stem, f"{id[:20]}-{stem}"], (f"{stem}-{number}" for number in count(2))):
+        if stem in known and known[stem].collection_id != id:
+            stem = f"{id[:20]}-{stem}"
+        for candidate in chain([stem], (f"{stem}-{number}" for number in count(2))):
             if candidate in known and known[candidate].collection_id == id:
                 refusal = visit.t("desk.book_exists", file=name, title=known[candidate].title)
                 return await books_tab(visit, db, collection, refusal=refusal)

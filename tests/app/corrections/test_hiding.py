@@ -1,0 +1,64 @@
+import pytest
+
+from tests.courses import Course, course_book, untouched_course
+from tests.samples import renamed
+
+
+@pytest.fixture
+def course(served):
+    return untouched_course(served)
+
+
+def test_a_hidden_chapter_stays_out_of_links_and_books_even_when_pinned(course, public):
+    book = f"/v1/books/{course.book('de')}"
+    course.correct("pin", "6.1")
+
+    course.hide("de", "6")
+
+    assert {section[0] for section in course.linked(all=True, limit=50)} == {"5"}
+    assert [chapter["id"] for chapter in public.read(book)["sections"]] == ["5"]
+    assert public.get(f"{book}/sections/6.1").status_code == 404
+    assert public.get(f"{book}/sections/6.1/links?lang=en").status_code == 404
+    assert course.linked(preview=True)[0] == "6.1"
+    assert course.listed("hidden") == [{"book": course.book("de"), "id": "6", "title": "Testen", "gone": False}]
+
+
+def test_a_draft_stays_out_of_links_and_books_even_when_pinned(course, public):
+    course.make_draft("de")
+    course.correct("pin", "5.2")
+
+    assert course.linked(all=True) == []
+    assert public.get(f"/v1/books/{course.book('de')}").status_code == 404
+    assert [book["language"] for book in public.read("/v1/books", collection=course.id)["items"]] == ["en", "fr"]
+    assert course.linked(preview=True)[0] == "5.2"
+
+
+def test_showing_a_chapter_leaves_hidden_what_was_hidden_by_itself(course, public):
+    def show(section):
+        return course.api.delete(f"/v1/admin/books/{course.book('de')}/sections/{section}/hidden")
+
+    course.hide("de", "6.2")
+    course.hide("de", "6")
+    course.hide("de", "6")
+
+    refused = show("6.1")
+
+    assert (refused.status_code, "hidden section 6." in refused.json()["detail"]) == (409, True)
+    assert show("6").status_code == 204
+    assert course.linked()[0] == "6.1"
+    assert public.get(f"/v1/books/{course.book('de')}/sections/6.2").status_code == 404
+
+
+def test_hiding_follows_a_renumbered_section_and_reports_one_that_has_gone(api, public):
+    course = Course.new(api, "de")
+    course.hide("de", "5.2")
+    course.hide("de", "6.1")
+    edition = course_book("de")
+    del edition["sections"][0]["sections"][1]
+
+    api.add_books(course.id, de=renamed(edition, "n"))
+
+    assert public.get(f"/v1/books/{course.book('de')}/sections/n6.1").status_code == 404
+    assert [(item["id"], item["gone"]) for item in course.listed("hidden")] == [("5.2", True), ("n6.1", False)]
+    assert api.delete(course.address("hidden/gone")).status_code == 204
+    assert [item["id"] for item in course.listed("hidden")] == ["n6.1"]

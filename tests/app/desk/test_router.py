@@ -1,0 +1,139 @@
+import http.client
+from urllib.parse import urlsplit
+
+import pytest
+
+from app.desk import books, collections, feedback, home, review, settings, uploads
+from tests.courses import Course, untouched_course
+from tests.harness import Api
+
+ROUTES = [
+    route for pages in (home, collections, uploads, settings, feedback, books, review) for route in pages.router.routes
+]
+NOTE = b"# Means\n\nThe mean of a sample is the sum of its values, divided by their number.\n"
+
+
+@pytest.fixture
+def course(served):
+    return untouched_course(served)
+
+
+def signed_in(api):
+    client = Api(api.url, None)
+    assert client.post("/desk/sign-in", data={"key": f" {api.key}\n"}).status_code == 303
+    return client
+
+
+def try_every_route(client, course, methods=("GET", "POST"), **options):
+    """Each route's status for a request that would work if the caller were allowed."""
+    course.vote(False, "6.1")
+    ids = {
+        "collections": course.id,
+        "books": course.book("en"),
+        "votes": course.listed("votes")[0]["id"],
+        "corrections": course.correct("add", "5.2")["id"],
+    }
+    form = {"title": "T", "confirmation": course.id, "draft": True, "hidden": True, "kind": "pin", **course.link("6.1")}
+    body = {"data": form, "files": {"file": ("note.md", NOTE), "files": ("note.md", NOTE)}}
+    return {
+        f"{method} {route.path}": client.request(
+            method,
+            route.path.format(id=ids.get([*route.path.split("/"), ""][2]), section="5.1"),
+            **(body if method == "POST" else {}),
+            **options,
+        )
+        for route in ROUTES
+        for method in route.methods & set(methods)
+    }
+
+
+def test_strangers_are_sent_to_sign_in_from_every_page(course, public):
+    answers = try_every_route(public, course).values()
+
+    assert {(answer.status_code, answer.headers["location"]) for answer in answers} == {(303, "/desk/sign-in")}
+
+
+def test_a_teacher_of_another_collection_can_neither_see_nor_change_this_one(course):
+    answers = try_every_route(signed_in(course.api.as_role("teacher", "demo")), course)
+
+    assert course.id not in answers.pop("GET /desk").text
+    assert {answer.status_code for answer in answers.values()} == {403, 404}
+
+
+@pytest.mark.parametrize("headers", [{"Sec-Fetch-Site": "same-site"}, {"Origin": "https://other.example"}])
+def test_every_form_refuses_posts_from_other_sites(course, headers):
+    answers = try_every_route(signed_in(course.api), course, ["POST"], headers=headers)
+
+    assert {answer.status_code for answer in answers.values()} == {403}
+
+
+def test_every_page_opens_for_the_teacher_in_each_language(course):
+    teacher = signed_in(course.api.as_role("teacher", course.id))
+
+    for language in ("en", "de", "fr"):
+        answers = try_every_route(teacher, course, ["GET"], params={"ui": language})
+        assert {answer.status_code for answer in answers.values()} == {200}
+
+
+def test_a_teacher_cannot_create_publish_refit_or_delete_a_collection(course):
+    teacher = signed_in(course.api.as_role("teacher", course.id))
+    paths = ["", *(f"/{course.id}/{action}" for action in ("settings", "refit", "refit/delete", "delete"))]
+
+    answers = [
+        teacher.post(f"/desk/collections{path}", data={"title": "T", "confirmation": course.id}) for path in paths
+    ]
+
+    assert {answer.status_code for answer in answers} == {403}
+
+
+def test_unknown_keys_and_reader_keys_get_no_cookie(api, public):
+    for key, reason in (("guess", "unknown"), ("", "unknown"), (api.as_role("reader", "demo").key, "only read")):
+        answer = public.post("/desk/sign-in", data={"key": key})
+        assert (answer.status_code, reason in answer.text, "set-cookie" in answer.headers) == (403, True, False)
+
+
+def test_a_strangers_upload_is_refused_before_it_is_sent(served):
+    connection = http.client.HTTPConnection(urlsplit(served.url).netloc, timeout=30)
+    headers = {"Content-Type": "multipart/form-data; boundary=x", "Content-Length": str(10**8)}
+
+    connection.request("POST", "/desk/collections/demo/books", headers=headers)
+
+    assert connection.getresponse().status == 303
+    connection.close()
+
+
+def test_dropped_files_never_replace_a_book_or_each_other(api):
+    desk, collection = signed_in(api), api.new_collection()
+    address = f"/desk/collections/{collection}/books"
+    names = [f"{collection}.md", f"{collection}.txt", "demo-en.md"]
+
+    assert desk.post(address, files=[("files", (name, NOTE)) for name in names]).status_code == 303
+    refused = desk.post(address, files=[("files", (name, NOTE)) for name in ("fresh.md", names[0])])
+
+    assert (refused.status_code, "upload a new edition" in refused.text) == (409, True)
+    uploaded = [job["book"] for job in api.read("/v1/admin/jobs", collection=collection)["items"]]
+    assert uploaded[::-1] == [collection, f"{collection}-2", f"{collection}-demo-en"]
+
+
+def test_creating_a_collection_leaves_one_with_the_same_id_alone(api):
+    before = api.read("/v1/collections/demo")
+
+    answers = [signed_in(api).post("/desk/collections", data={"title": title}) for title in ("Demo", "???")]
+
+    assert [answer.status_code for answer in answers] == [409, 422]
+    assert api.read("/v1/collections/demo") == before
+
+
+def test_a_collection_is_deleted_only_when_its_id_is_typed(api):
+    course = Course.new(api)
+
+    for confirmation, status in (("yes", 200), (course.id, 404)):
+        signed_in(api).post(f"/desk/collections/{course.id}/delete", data={"confirmation": confirmation})
+        assert api.get(f"/v1/collections/{course.id}").status_code == status
+
+
+@pytest.mark.parametrize("back", ["https://other.example/desk/", "//other.example", "/desk.other.example"])
+def test_a_form_leads_back_only_to_the_desk(course, back):
+    answer = signed_in(course.api).post(f"/desk/books/{course.book('en')}/draft", data={"draft": False, "back": back})
+
+    assert answer.headers["location"] == "/desk"
