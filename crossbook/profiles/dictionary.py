@@ -1,10 +1,9 @@
 """The translations of a book's terms, as far as the lexicon induced with another book is sure of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from crossbook.linking.default.arrays import unit
 from crossbook.linking.default.lexicon import induce_lexicon
 from crossbook.linking.default.vectors import Vectors
 from crossbook.profiles.types import Dictionary, Translation
@@ -15,15 +14,19 @@ _EACH_OTHERS_BEST = 0.995
 _LEAST_SURENESS = 0.25
 
 
-def choose_partners(book: Wording, others: Sequence[Wording]) -> list[int]:
-    """Among the books of another language, those that are nearest in subject and have most words to offer."""
-    nearness = unit(np.stack([other.gist for other in others])) @ book.gist
-    worth = nearness * np.log([len(other.stems) + 1 for other in others])
-    return [int(number) for number in np.argsort(-worth, kind="stable")[:PARTNERS]]
+def choose_partners(book: Wording, others: Mapping[int, Wording], last: Callable[[int], bool]) -> list[int]:
+    """The keys of the books that are nearest in subject and have most words to offer."""
+
+    def rank(key: int) -> tuple[bool, float]:
+        other = others[key]
+        nearness = book.gist @ other.gist / (np.linalg.norm(other.gist) + 1e-6)
+        return last(key), -float(nearness * np.log(len(other.stems) + 1))
+
+    return sorted(others, key=rank)[:PARTNERS]
 
 
 def induce_dictionary(source: Vectors, target: Vectors) -> Dictionary:
-    """A word that only looks like its partner ("fish", "Fisher"), or that any text could use, stands in other places."""
+    """Words that only look alike ("fish", "Fisher"), or that any text could use, stand in unlike sections."""
     ours, theirs = Wording.of(source), Wording.of(target)
     lexicon = induce_lexicon(source, target).tocoo()
     best = (lexicon.data >= _EACH_OTHERS_BEST) & ~ours.is_symbol[lexicon.row] & ~theirs.is_symbol[lexicon.col]

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
@@ -12,7 +13,7 @@ from crossbook.profiles.keyness import best_of_row, log_likelihood
 from crossbook.profiles.types import Label, Spot, Topic
 from crossbook.profiles.wording import SharedStems, Wording
 
-MOST_TOPICS = 27
+MOST_TOPICS = 28
 _SHORTEST_TEXT = 15
 """In tokens. A heading without text of its own is on the map through the sections below it."""
 _OWN_BOOK = 0.5
@@ -50,7 +51,7 @@ def draw_map(books: Mapping[int, Wording]) -> list[Topic]:
     ]
 
 
-def _points(books: Mapping[int, Wording], shown: Mapping[int, np.ndarray]) -> Floats:
+def _points(books: Mapping[int, Wording], shown: Mapping[int, NDArray[np.intp]]) -> Floats:
     """Unit vectors without what the sections of a language have in common, so that topics span languages."""
     by_language = defaultdict(list)
     for book in books.values():
@@ -105,7 +106,9 @@ def _labels(books: Mapping[int, Wording], members: Sequence[Sequence[Spot]]) -> 
     for book in books.values():
         for stem, spelling in zip(book.stems, book.spellings, strict=True):
             spellings[stem][spelling] += 1
-    weights = np.array([_PHRASE_WEIGHT if " " in stem else 1 for stem in names], np.float32)
+    # A term that one book alone has is often from an example, and one in the glossary never is.
+    weights = np.sqrt(sum((1 + 2 * book.is_concept) @ stems.of(book) for book in books.values()))
+    weights *= [_PHRASE_WEIGHT if " " in stem else 1 for stem in names]
     totals = uses.sum(axis=0)
 
     found: list[list[Label]] = []
