@@ -109,6 +109,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("file_id", "number"),
     )
     op.create_table(
+        "glossary_concepts",
+        sa.Column("glossary_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["glossary_id"], ["glossaries.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("glossary_id", "position"),
+    )
+    op.create_table(
         "analyses",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("collection_id", sa.Text(), nullable=False),
@@ -221,6 +229,28 @@ def upgrade() -> None:
     op.create_index(op.f("jobs_book_id_index"), "jobs", ["book_id"], unique=False)
     op.create_index("jobs_open_index", "jobs", ["id"], unique=False, postgresql_where=sa.text("finished_at IS NULL"))
     op.create_table(
+        "memories",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("collection_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("units", sa.Integer(), nullable=False),
+        sa.Column("languages", sa.ARRAY(sa.Text()), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(["collection_id"], ["collections.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("collection_id"),
+    )
+    op.create_table(
+        "overviews",
+        sa.Column("collection_id", sa.Text(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("analyses", sa.ARRAY(sa.Integer()), nullable=False),
+        sa.Column("topics", sa.LargeBinary(), nullable=False),
+        sa.Column("health", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["collection_id"], ["collections.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("collection_id"),
+    )
+    op.create_table(
         "sections",
         sa.Column("edition_id", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -279,6 +309,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("books_collection_id_index"), "books", ["collection_id"], unique=False)
     op.create_table(
+        "memory_examples",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("memory_id", sa.Integer(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["memory_id"], ["memories.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("memory_examples_memory_id_index"), "memory_examples", ["memory_id"], unique=False)
+    op.create_table(
         "pairs",
         sa.Column("older", sa.Integer(), nullable=False),
         sa.Column("newer", sa.Integer(), nullable=False),
@@ -288,3 +327,50 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("older", "newer"),
     )
     op.create_index(op.f("pairs_newer_index"), "pairs", ["newer"], unique=False)
+    op.create_table(
+        "search_indexes",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analyses.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("analysis_id"),
+    )
+    op.create_table(
+        "wordings",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.Column("learnt_from", sa.ARRAY(sa.Integer()), nullable=False),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analyses.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("analysis_id"),
+    )
+    op.create_table(
+        "book_overlaps",
+        sa.Column("source", sa.Integer(), nullable=False),
+        sa.Column("target", sa.Integer(), nullable=False),
+        sa.Column("linked", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["source"], ["wordings.analysis_id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["target"], ["wordings.analysis_id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("source", "target"),
+    )
+    op.create_index(op.f("book_overlaps_target_index"), "book_overlaps", ["target"], unique=False)
+    op.create_table(
+        "dictionaries",
+        sa.Column("source", sa.Integer(), nullable=False),
+        sa.Column("target", sa.Integer(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["source"], ["wordings.analysis_id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["target"], ["wordings.analysis_id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("source", "target"),
+    )
+    op.create_index(op.f("dictionaries_target_index"), "dictionaries", ["target"], unique=False)
+    op.create_table(
+        "section_profiles",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["analysis_id"], ["wordings.analysis_id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("analysis_id", "position"),
+    )
