@@ -7,14 +7,13 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from app.corrections.tracking import track_source, track_target
-from app.db.tables import CorrectionKind, CorrectionRow
+from app.db.grades import GRADES
+from app.db.tables import CorrectionRow
 from app.db.votes import TallyRow
 from app.exports.downloads import attachment
 from app.library import Library
 from crossbook.evaluation.labels import labels_csv
-from crossbook.evaluation.types import BEST_GRADE, MATCH, Grades, Query
-
-_GRADES = {CorrectionKind.PIN: BEST_GRADE, CorrectionKind.ADD: MATCH, CorrectionKind.REJECT: 0}
+from crossbook.evaluation.types import MATCH, Grades, Query
 
 
 async def export_labels(library: Library, db: AsyncSession, collection_id: str, with_votes: bool) -> Response:
@@ -24,7 +23,7 @@ async def export_labels(library: Library, db: AsyncSession, collection_id: str, 
         judged += [(row, MATCH if row.helpful > row.unhelpful else 0) for row in await db.scalars(decided)]
     # Last, so that a teacher overrules the votes.
     corrections = await db.scalars(select(CorrectionRow).filter_by(collection_id=collection_id))
-    judged += [(row, _GRADES[row.kind]) for row in corrections]
+    judged += [(row, GRADES[row.kind]) for row in corrections]
     grades: dict[Query, Grades] = defaultdict(dict)
     for row, grade in judged:
         source, target = await track_source(library, row), await track_target(library, row)
