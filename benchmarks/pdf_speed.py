@@ -4,6 +4,8 @@
 
 The baseline is the cheapest way to those two: one call for a page's text, and one raw call for each character's size.
 It leaves out the text matrix, without which many files report a size of 1.
+
+Crossbook is timed as a running worker uses it: child process, tree, text, index and language.
 """
 
 import argparse
@@ -11,11 +13,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import psutil
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from crossbook.books.finishing import finish
-from crossbook.books.pdf.reader import read_pdf
+from crossbook.books.reading import read_book
 
 ROUNDS = 5
 
@@ -31,14 +33,16 @@ def baseline(path: Path) -> None:
             page.close()
 
 
-def convert(path: Path) -> None:
-    finish(read_pdf(path, path.name), path.name)
+def cpu_time() -> float:
+    """Of this process, of the launcher of readers, and of the readers that have ended."""
+    return time.process_time() + sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children())
 
 
-def seconds(work: Callable[[Path], None], path: Path) -> float:
-    start = time.process_time()
+def seconds(work: Callable[[Path], object], path: Path) -> float:
+    start = cpu_time()
     work(path)
-    return time.process_time() - start
+    time.sleep(0.3)  # A reader's time counts once the launcher has seen it end.
+    return cpu_time() - start
 
 
 def main() -> None:
@@ -47,11 +51,11 @@ def main() -> None:
     parser.add_argument("more", type=Path, nargs="*", help="PDFs to measure in place of the folder's")
     arguments = parser.parse_args()
     for path in arguments.more or sorted(arguments.shared.glob("files/books/*.pdf")):
-        rounds = [(seconds(baseline, path), seconds(convert, path)) for _ in range(ROUNDS)]
+        rounds = [(seconds(baseline, path), seconds(read_book, path)) for _ in range(ROUNDS)]
         theirs, ours = map(min, zip(*rounds, strict=True))
         with pdfium.PdfDocument(path) as document:
             print(f"{path.name:32} {len(document):5} pages  pypdfium2 {theirs:5.2f} s", end="  ")
-        print(f"Crossbook {ours:5.2f} s  {ours / theirs:.2f}x")
+        print(f"Crossbook {ours:5.2f} s  {ours / theirs:.1f}x")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from crossbook.books.pdf.numbering import comparable, roman_value, split_number
 from crossbook.books.pdf.types import Heading, Line
 
 _PAGE = re.compile(r"(?<=[\s.…·_])(?:\d{1,4}|[ivxl]{1,7}|[IVXL]{1,7})$")
+_DOTS = re.compile(r" ?\. ?\.")
 _LEADER = " .…·_"
 _MAX_PLACES = 50
 """How many pages or lines are tried for one entry."""
@@ -100,6 +101,9 @@ def _entry(position: int, line: Line) -> _Entry | None:
     before = line.text[: page.start()]
     title = before.rstrip(_LEADER)
     has_leader = len(before[len(title) :].replace(" ", "").replace("…", "...")) >= 3
+    if (dots := _DOTS.search(title)) and title.count(".", dots.start()) >= 5:
+        # OCR reads some dots of a leader as letters and digits.
+        title, has_leader = title[: dots.start()], True
     if not has_leader and not (before.endswith(" ") and WORD.search(title)):
         return None
     return _Entry(position, title, page[0], has_leader)

@@ -6,10 +6,10 @@ Each question to PDFium costs a foreign call, so a line is measured at three of 
 import ctypes
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 
-import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
@@ -60,21 +60,29 @@ class _Characters:
             line = self._line(start, end)
             if line and not (lines and _absorb(lines[-1], line)):
                 lines.append(line)
-        return Page(self._height, lines)
+        return Page(
+            self._height, lines, recognised=bool(lines) and self._is_invisible(self._spans[len(self._spans) // 2][0])
+        )
+
+    def _is_invisible(self, i: int) -> bool:
+        mode: int = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self._handle, i))
+        return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
     def _read_text(self) -> str:
         """One character for each of PDFium's indexes, so surrogate pairs stay apart for now."""
         count = raw.FPDFText_CountChars(self._handle)
         buffer = (ctypes.c_ushort * (2 * count + 2))()
         written = raw.FPDFText_GetText(self._handle, 0, count, buffer) - 1 if count > 0 else 0
-        if written == count:
-            codes = np.frombuffer(buffer, np.uint16, count).astype("<u4")
-        else:
-            codes = np.array([raw.FPDFText_GetUnicode(self._handle, i) for i in range(count)], "<u4")
-            for i in np.flatnonzero(codes == 2):
-                codes[i] = 0xFFFE if raw.FPDFText_IsHyphen(self._handle, int(i)) else 0
-            codes[codes > 0x10FFFF] = 0
-        return codes.tobytes().decode("utf-32-le", "surrogatepass")
+        if written != count:  # The page's text lacks control codes, which stand for ligatures in some fonts.
+            return "".join(map(self._character, range(count)))
+        text = bytes(buffer)[: 2 * count].decode("utf-16-le", "surrogatepass")
+        return text if len(text) == count else "".join(map(chr, buffer[:count]))
+
+    def _character(self, i: int) -> str:
+        code: int = raw.FPDFText_GetUnicode(self._handle, i)
+        if code == 2 and raw.FPDFText_IsHyphen(self._handle, i):
+            return "\ufffe"
+        return chr(code) if code <= sys.maxunicode else "\0"
 
     def _main_turn(self) -> int:
         sample = range(0, len(self._text), len(self._text) // 12 + 1)
@@ -216,9 +224,8 @@ class _Characters:
 def _absorb(line: Line, following: Line) -> bool:
     """Adds to a line what goes on beside it: PDFium breaks lines at subscripts and fractions."""
     size = max(line.size, following.size)
-    if abs(following.baseline - line.baseline) > 0.75 * size or following.left < line.right - 2 * size:
-        return False
-    if following.left < line.left - 1:
+    overlap = min(2 * min(line.size, following.size), line.right - line.left + 1)
+    if abs(following.baseline - line.baseline) > 0.75 * size or following.left < line.right - overlap:
         return False
     if len(following.text) > len(line.text):
         line.style, line.baseline, line.bold = following.style, following.baseline, following.bold

@@ -30,12 +30,17 @@ def rank_headings(headings: list[Heading], body: Body) -> None:
     for depth, sizes in sorted(sizes_at.items()):
         size_at[depth] = min([median(sizes) if depth else max(sizes), *size_at.values()])
     chapter_sizes = {heading.style.size for heading in numbered if heading.number.isdecimal()}
+    # Numbers that never start over are all chapters', though a long title may be set smaller.
+    counted = [heading.number for heading in numbered if heading.number.isdecimal()]
+    one_series = len(set(counted)) == len(counted)
     looks = _looks(headings)
 
     def rank(heading: Heading) -> _Rank:
         size, _, bold = heading.style
         if _is_part(heading, chapter_sizes, body):
             return _Rank(False, 0, 0, 0)
+        if heading.number.isdecimal() and one_series:
+            return _Rank(True, -max(chapter_sizes), 0, 0)
         if heading.number:
             return _Rank(True, -size_at[heading.depth] if heading.depth else -size, heading.depth, 0)
         if (size, bold) in depths_at:

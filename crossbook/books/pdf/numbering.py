@@ -24,6 +24,7 @@ _NUMBER = r"(?:\d{1,3}|[IVXL]{1,6}|[A-Z])(?:\.\d{1,3}){0,5}"
 _END = r"(?:\s?[.:)–—-](?!\w)|\.(?=[^\W\d]{2})|(?<=\.\d)(?=[A-Z][^\W\d])|(?=\s)|$)\s*"
 _NAMED = re.compile(rf"([^\W\d_]+|§)\s?(?<![A-Z](?=[A-Z]))({_NUMBER}|(?i:{_SPELT})){_END}")
 _ORDINAL = re.compile(rf"(?:第\s?)?(\d{{1,3}}|(?i:{_ORDINALS}))\.?\s?([部章]|[^\W\d_]+(?=$|\s?[:.]))[\s:.]*")
+_LETTER_SPACED = re.compile(r"(?:[^\W\d_] ){3,}[^\W\d_](?= \d|$)")
 _BARE = re.compile(rf"({_NUMBER}){_END}")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -36,6 +37,8 @@ class Numbered(NamedTuple):
 
 def split_number(text: str) -> Numbered:
     """A lone letter or Roman numeral counts as a number, though in `A first look` it is none: callers decide."""
+    if spaced := _LETTER_SPACED.match(text):
+        text = spaced[0].replace(" ", "") + text[spaced.end() :]
     if (match := _NAMED.match(text)) and (division := _DIVISIONS.get(match[1].lower())):
         return Numbered(_in_digits(match[2], _SPELT), text[match.end() :], division)
     if (match := _ORDINAL.match(text)) and (division := _DIVISIONS.get(match[2].lower())):

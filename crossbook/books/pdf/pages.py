@@ -1,12 +1,14 @@
 """All pages of a PDF, or the reason why they hold no usable text."""
 
+from collections import Counter
+
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from crossbook.books.finishing import listing
 from crossbook.books.limits import MAX_PAGES
 from crossbook.books.pdf.extraction import extract_page
-from crossbook.books.pdf.types import Page
+from crossbook.books.pdf.types import Line, Page
 from crossbook.errors import InputError
 from crossbook.progress import Progress
 
@@ -41,12 +43,22 @@ def read_pages(document: pdfium.PdfDocument, name: str, progress: Progress) -> t
         raise InputError(
             f"The text of {name} cannot be read as words: its fonts do not say which letters they show. {RUN_OCR}"
         )
+    _even_out_sizes([line for page in pages if page.recognised for line in page.lines])
     warnings = []
     if damaged:
         warnings.append(f"Damaged pages of {name} were left out: {listing(damaged, most=10)}. Export it again.")
     if len(scanned) > max(2, 0.1 * count):
         warnings.append(f"Pages of {name} are pictures without text: {listing(scanned, most=10)}. {RUN_OCR}")
     return pages, warnings
+
+
+def _even_out_sizes(lines: list[Line]) -> None:
+    """OCR guesses a size for each line. Each goes to the commonest size that is near it."""
+    usual: dict[float, float] = {}
+    for size, _ in Counter(line.size for line in lines).most_common():
+        usual[size] = next((other for other in usual.values() if abs(size - other) < 0.18 * other), size)
+    for line in lines:
+        line.style = line.style._replace(size=usual[line.size])
 
 
 def _is_gibberish(pages: list[Page]) -> bool:

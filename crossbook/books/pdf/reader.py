@@ -6,7 +6,7 @@ from crossbook.books.finishing import listing
 from crossbook.books.ids import assign_ids
 from crossbook.books.pdf import metadata
 from crossbook.books.pdf.body import Body, main_style
-from crossbook.books.pdf.bookmarks import Bookmark, bookmarked_headings, read_bookmarks
+from crossbook.books.pdf.bookmarks import Bookmark, are_mechanical, bookmarked_headings, read_bookmarks
 from crossbook.books.pdf.columns import in_reading_order
 from crossbook.books.pdf.contents import Contents, read_contents
 from crossbook.books.pdf.document import open_pdf
@@ -83,9 +83,7 @@ def _outline(
     marked, lost = bookmarked_headings(bookmarks, body, pages)
     marked = [h for h in marked if not (h.start in contents.positions and h.start + 1 in contents.positions)]
     skipped = contents.positions | in_index
-    printed = sum(heading.is_printed for heading in marked)
-    # Scanners and merging tools leave bookmarks such as `Page 12` or `scan_03.pdf`, which name nothing in the book.
-    if len(marked) >= 2 and (printed >= 0.3 * len(marked) or not complete_outline([], body, skipped, False)):
+    if len(marked) >= 2 and not are_mechanical(marked):
         return complete_outline(marked, body, skipped, has_levels=True), lost
     return complete_outline(contents.headings, body, skipped, has_levels=False), []
 

@@ -36,6 +36,8 @@ class Line:
 class Page:
     height: float
     lines: list[Line]
+    recognised: bool = False
+    """Whether its text is the invisible layer that OCR puts on a scan."""
 
 
 @dataclass(slots=True)

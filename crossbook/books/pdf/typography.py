@@ -37,7 +37,7 @@ def complete_outline(known: list[Heading], body: Body, skipped: set[int], has_le
             added += [heading for heading in candidates if heading.page > 0 and body.opens_page(heading)]
         elif coarse or not has_levels:
             numbered = _numbered_in_order(candidates, body)
-            added += numbered
+            (added if body.is_large(style) or style.bold else faint).extend(numbered)
             # The author chose to leave unnumbered headings out of a level that is mostly listed.
             if coarse and listed[style] < len(candidates) and _is_heading_style(candidates, numbered, body):
                 rest = [heading for heading in candidates if not heading.number and _leads_text(heading, body)]
@@ -46,6 +46,7 @@ def complete_outline(known: list[Heading], body: Body, skipped: set[int], has_le
     for doubtful in (bold, faint):
         if _is_coarse(known + added, body):
             added += doubtful
+    added += _filling_gaps([h for candidates in by_style.values() for h in candidates], known + added)
     added = sorted(_without_title_page(added, known, body), key=lambda heading: heading.start)
     headings = sorted(known + added, key=lambda heading: (heading.start, heading.page))
     if has_levels:
@@ -132,6 +133,19 @@ def _numbered_in_order(candidates: list[Heading], body: Body) -> list[Heading]:
     is_list = sum(heading.number == "1" for heading in numbered) != 1 or not numbered[0].style.bold
     large = body.is_large(numbered[0].style)
     return [h for h in numbered if large or h.depth or h.division or h.title.isupper() or not is_list]
+
+
+def _filling_gaps(candidates: list[Heading], headings: list[Heading]) -> list[Heading]:
+    """A `2.4` between the headings `2.3` and `2.5` is one too, however it is set."""
+    starts = {heading.number: heading.start for heading in headings}
+    found = {}
+    for heading in candidates:
+        above, _, last = heading.number.rpartition(".")
+        if above and heading.number not in starts:
+            before, after = (starts.get(f"{above}.{int(last) + step}") for step in (-1, 1))
+            if before is not None and after is not None and before < heading.start < after:
+                found[heading.number] = heading
+    return list(found.values())
 
 
 def _counter(part: str) -> int:

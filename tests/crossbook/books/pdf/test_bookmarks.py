@@ -93,6 +93,30 @@ def test_a_bookmark_that_leads_nowhere_costs_only_itself():
     assert imported.warnings == ["Bookmarks of book.pdf that lead nowhere were left out: Answers."]
 
 
+def test_a_bookmark_that_points_to_the_wrong_page_is_found_by_its_printed_heading():
+    pdf = Pdf()
+    pdf.canvas.bookmarkPage("first")
+    prose = {}
+    for title in ("Data", "Centre", "Spread", "Shape", "Tests"):
+        if title == "Shape":
+            pdf.canvas.addOutlineEntry(title, "first", 0)
+        pdf.heading(title, level=None if title == "Shape" else 0)
+        prose[title] = pdf.prose()
+        pdf.turn()
+    assert list(texts(pdf.read()).items()) == list(prose.items())
+
+
+def test_a_bookmark_without_a_target_keeps_its_children():
+    pdf = Pdf(pageCompression=0)
+    for group, title in (("Basics", "Data"), ("Inference", "Tests")):
+        pdf.bookmark(group, 0)
+        pdf.heading(title, level=1)
+        pdf.prose()
+        pdf.turn()
+    imported = read_pdf(without_target(pdf.save(), b"Inference"), "book.pdf")
+    assert (outline(imported.book), imported.warnings) == (["Basics", "  Data", "Inference", "  Tests"], [])
+
+
 def test_chapter_deep_bookmarks_are_completed_from_the_headings():
     pdf = Pdf()
     for number, chapter in enumerate(["Data", "Spread"], 1):
@@ -115,6 +139,23 @@ def test_bookmarks_left_by_a_merging_tool_give_way_to_the_headings():
         pdf.prose()
         pdf.turn()
     assert outline(pdf.read()) == ["Data", "Spread", "Shape"]
+
+
+def test_bookmarks_worded_unlike_their_headings_still_split_at_their_targets():
+    pdf = Pdf()
+    prose = {}
+    for title in ("Mean", "Median", "Mode"):
+        pdf.bookmark(title, 0)
+        prose[title] = pdf.prose()
+    assert texts(pdf.read()) == prose
+
+
+def test_a_number_that_opens_a_title_stays_in_it():
+    pdf = Pdf()
+    for number, title in (("1.1", "2 by 2 tables"), ("1.2", "Larger tables")):
+        pdf.heading(f"{number} {title}", level=0, bookmark=title)
+        pdf.prose()
+    assert outline(pdf.read()) == ["2 by 2 tables", "Larger tables"]
 
 
 def test_a_bookmark_for_the_whole_book_is_no_section():

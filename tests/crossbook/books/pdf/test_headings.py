@@ -1,11 +1,13 @@
 """Trees of PDFs without bookmarks."""
 
+import itertools
+
 import pytest
 
 from crossbook.books.finishing import finish
 from crossbook.books.pdf.numbering import split_number
 from crossbook.books.pdf.reader import read_pdf
-from tests.crossbook.books.pdf.typesetting import BOLD, ITALIC, ROMAN, SANS, Pdf, all_text, outline, texts
+from tests.crossbook.books.pdf.typesetting import BOLD, HEIGHT, ITALIC, ROMAN, SANS, Pdf, all_text, outline, texts
 
 CHAPTERS = {"Data": ["Variables", "Scales"], "Spread": ["Variance", "Range"], "Shape": ["Skewness", "Tails"]}
 TREE = [line for chapter, sections in CHAPTERS.items() for line in (chapter, *(f"  {title}" for title in sections))]
@@ -79,6 +81,15 @@ def test_contents_without_page_numbers_are_dropped_too(font):
     assert "Skewness" not in all_text(book)
 
 
+def test_leaders_that_ocr_garbled_still_mark_contents():
+    pdf = Pdf()
+    for page, chapter in enumerate(CHAPTERS, 1):
+        pdf.entry(f"{chapter} ..... 2... 0.00... eee ee", page, leader=False)
+    pdf.turn()
+    book = set_chapters(pdf).read()
+    assert (outline(book), "eee" in all_text(book)) == (TREE, False)
+
+
 def test_a_contents_entry_may_run_over_two_lines():
     pdf = Pdf()
     pdf.entry("1 Data", 1)
@@ -133,6 +144,30 @@ def test_a_table_of_rising_numbers_is_not_taken_for_contents():
     assert "Basel 2" in all_text(pdf.read())
 
 
+def test_the_uneven_sizes_of_ocr_text_make_no_levels():
+    pdf = Pdf()
+    errors = itertools.cycle([0, 0, 1, 0, -1])
+
+    def put(text, x, y, font=ROMAN, size=10):
+        line = pdf.canvas.beginText(x, HEIGHT - y)
+        line.setFont(ROMAN, size + next(errors))
+        line.setTextRenderMode(3)
+        line.textOut(text)
+        pdf.canvas.drawText(line)
+
+    pdf.put = put
+    assert outline(set_chapters(pdf, (ROMAN, 24), (ROMAN, 16)).read()) == TREE
+
+
+def test_a_heading_that_lost_its_type_is_known_by_its_place_in_the_numbering():
+    pdf = Pdf()
+    pdf.heading("1 Data", size=20)
+    for title, font, size in (("1.1 Mean", BOLD, 14), ("1.2 Median", ROMAN, 10), ("1.3 Mode", BOLD, 14)):
+        pdf.heading(title, font=font, size=size)
+        pdf.prose()
+    assert outline(pdf.read()) == ["Data", "  Mean", "  Median", "  Mode"]
+
+
 def test_the_title_page_gives_the_title_and_no_section():
     pdf = Pdf()
     pdf.canvas.setTitle("Microsoft Word - final_v3.docx")
@@ -166,6 +201,7 @@ def test_a_book_without_headings_is_split_into_parts_with_a_warning():
         ("3.2 Variance", ("3.2", "Variance", "")),
         ("A.1. Tables", ("A.1", "Tables", "")),
         ("10.1Overview", ("10.1", "Overview", "")),
+        ("C H A P T E R 4", ("4", "", "chapter")),
         ("CHAPTER TWO", ("2", "", "chapter")),
         ("Part II: Tests", ("II", "Tests", "part")),
         ("2. Kapitel: Daten", ("2", "Daten", "chapter")),

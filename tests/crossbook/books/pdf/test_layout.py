@@ -78,6 +78,15 @@ def test_a_paragraph_goes_on_past_a_footnote_and_a_page_break():
     assert "the probability of a surprise is high.\n\n1 This footnote" in all_text(pdf.read())
 
 
+def test_a_drop_cap_and_a_subscript_stay_in_their_line():
+    pdf = Pdf()
+    pdf.put("T", 72, 224, size=36)
+    pdf.put("he null hypothesis H", 95, 200)
+    pdf.put("0", 95 + stringWidth("he null hypothesis H", ROMAN, 10), 203, size=7)
+    pdf.put("says that nothing happens.", 187, 200)
+    assert all_text(pdf.read()) == "The null hypothesis H0 says that nothing happens."
+
+
 def test_an_indent_starts_a_paragraph():
     pdf = Pdf()
     pdf.lines("The first paragraph has a line that runs on", "and ends on the second line of the page.")

@@ -1,10 +1,8 @@
-import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from PIL import Image
 
-from crossbook.books.pdf.render import MAX_SIDE, page_sizes, render_page
+from crossbook.books.pdf.render import MAX_SIDE, render_page
 from crossbook.errors import InputError
 from tests.crossbook.books.pdf.typesetting import Pdf
 
@@ -19,18 +17,14 @@ def pdf():
     return pdf.save()
 
 
-def picture(data):
-    return Image.open(io.BytesIO(data))
-
-
 def test_the_page_asked_for_comes_at_the_width_asked_for(pdf):
-    first, second = picture(render_page(pdf, 1, 300)), picture(render_page(pdf, 2, 10))
-    assert (first.format, first.width, first.convert("L").getpixel((5, 5))) == ("WEBP", 300, 255)
+    first, second = render_page(pdf, 1, 300), render_page(pdf, 2, 10)
+    assert (first.width, first.convert("L").getpixel((5, 5))) == (300, 255)
     assert (second.width, second.convert("L").getpixel((5, 5))) == (10, 0)
 
 
 def test_no_side_exceeds_the_bound(pdf):
-    assert picture(render_page(pdf, 2, 1_000_000)).height == MAX_SIDE
+    assert render_page(pdf, 2, 1_000_000).height == MAX_SIDE
 
 
 @pytest.mark.parametrize("number", [0, -1, 3])
@@ -39,10 +33,8 @@ def test_a_page_that_is_not_there_is_refused(pdf, number):
         render_page(pdf, number, 300)
 
 
-def test_page_sizes_are_in_points(pdf):
-    assert page_sizes(pdf) == [(595, 842), (100, 10_000)]
-
-
 def test_threads_get_the_same_pictures(pdf):
     with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(lambda _: render_page(pdf, 1, 100), range(20))) == {render_page(pdf, 1, 100)}
+        assert set(pool.map(lambda _: render_page(pdf, 2, 10).tobytes(), range(20))) == {
+            render_page(pdf, 2, 10).tobytes()
+        }
