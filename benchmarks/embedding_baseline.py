@@ -41,7 +41,7 @@ def section_vectors(book: Book, encoder: Encoder) -> NDArray[np.float32]:
             passages.append(passage)
             lengths.append(words + 1)
     firsts.append(len(passages))
-    weighted = _encoded(passages, encoder) * np.array(lengths, np.float32)[:, None]
+    weighted = encode_cached(passages, encoder) * np.array(lengths, np.float32)[:, None]
     return unit(np.stack([weighted[firsts[node.position] : firsts[node.end]].sum(axis=0) for node in nodes]))
 
 
@@ -52,7 +52,7 @@ def passages_of(section: Section) -> list[tuple[str, int]]:
     return [(f"{section.title}. {' '.join(part)}", len(part)) for part in parts]
 
 
-def _encoded(passages: list[str], encoder: Encoder) -> NDArray[np.float32]:
+def encode_cached(passages: list[str], encoder: Encoder) -> NDArray[np.float32]:
     file = CACHE / f"{hashlib.sha256(json.dumps([encoder.fingerprint, passages]).encode()).hexdigest()}.npy"
     if not file.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
