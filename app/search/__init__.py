@@ -1,0 +1,1 @@
+"""Search, concepts and translation memories."""

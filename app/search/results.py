@@ -1,0 +1,65 @@
+"""Hits into results, with their titles and the places that matched."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import func, select, tuple_
+
+from app.db.tables import SectionRow
+from app.library import Library
+from app.search.schemas import ConceptName, DescribedConcept, Result
+from app.search.searchers import searchers_of
+from crossbook.search.excerpts import matching_excerpt
+from crossbook.search.searcher import Hit
+from crossbook.translation.termbase import Termbase
+
+_CHARACTERS_SEARCHED = 40_000
+"""Of one section, for its excerpt."""
+
+
+async def results_of(library: Library, hits: Sequence[Hit]) -> list[Result]:
+    if not hits:
+        return []
+    books = [library.book(hit.book) for hit in hits]
+    cards = [
+        (await library.service.outlines.of(book)).cards[hit.position] for book, hit in zip(books, hits, strict=True)
+    ]
+    places = [(book.edition_id, hit.quoted_position) for book, hit in zip(books, hits, strict=True)]
+    key = SectionRow.edition_id, SectionRow.position
+    async with library.service.sessions() as db:
+        rows = await db.execute(
+            select(*key, func.left(SectionRow.text, _CHARACTERS_SEARCHED)).where(tuple_(*key).in_(places))
+        )
+    texts: dict[tuple[int | None, int], str] = {(edition, position): text for edition, position, text in rows}
+    excerpts = await searchers_of(library.service).pool.run(
+        lambda: [
+            matching_excerpt(texts.get(place, ""), hit.stems, hit.shelf.analyzer)
+            for place, hit in zip(places, hits, strict=True)
+        ]
+    )
+    return [
+        Result(
+            book=book.id,
+            section=card.id,
+            title=card.title,
+            excerpt=excerpt.text,
+            score=round(hit.score, 3),
+            highlights=excerpt.highlights,
+            collection=book.collection_id,
+            book_title=book.title,
+            language=hit.shelf.language,
+            path=card.path,
+            url=card.url or book.url,
+            pages=card.pages,
+        )
+        for hit, book, card, excerpt in zip(hits, books, cards, excerpts, strict=True)
+    ]
+
+
+def name_of(termbase: Termbase, concept: int, collection_id: str, *languages: str | None) -> ConceptName:
+    label, language = termbase.label(concept, *languages)
+    return ConceptName(id=termbase.concepts[concept].id, collection=collection_id, label=label, language=language)
+
+
+def description_of(termbase: Termbase, concept: int, collection_id: str, *languages: str | None) -> DescribedConcept:
+    name = name_of(termbase, concept, collection_id, *languages)
+    return DescribedConcept(terms=termbase.concepts[concept].terms, **dict(name))

@@ -1,0 +1,74 @@
+"""Sections by the concepts that they name, and the concepts that sections share."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from crossbook.linking.default.arrays import Floats
+from crossbook.search.shelf import Shelf
+from crossbook.search.signals import mentions, prominence
+from crossbook.translation.termbase import Termbase
+
+Match = Literal["all", "any"]
+
+_NARROWER, _BROADER = 0.6, 0.35
+_MOST_SHARED = 8
+_REPEATED_TITLE = 0.2
+"""As an exponent: "Exercises" and "Summary" name many concepts and explain none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    concepts: tuple[int, ...] = ()
+    match: Match = "all"
+    widen: bool = False
+
+
+NO_CONCEPTS = Selection()
+
+
+def weighted_concepts(concept: int, widen: bool, termbase: Termbase) -> list[tuple[list[int], float]]:
+    wider = [(termbase.narrower(concept), _NARROWER), (termbase.broader(concept), _BROADER)] if widen else []
+    return [([concept], 1.0), *(group for group in wider if group[0])]
+
+
+def score_concepts(selection: Selection, shelf: Shelf, termbase: Termbase) -> Floats:
+    """0 for a section that does not match. (section)"""
+    rows = np.zeros((len(selection.concepts), len(shelf)), np.float32)
+    for row, concept in zip(rows, selection.concepts, strict=True):
+        for group, weight in weighted_concepts(concept, selection.widen, termbase):
+            found = prominence(mentions(shelf.concept_terms[group], shelf), shelf).tocoo()
+            np.maximum.at(row, found.col, weight * found.data)
+    # The geometric mean is 0 if one is missing, and prefers a section that is about all to one that only names some.
+    combined = np.prod(rows ** (1 / len(rows)), axis=0) if selection.match == "all" else rows.sum(axis=0)
+    return np.asarray(combined / shelf.title_repeats**_REPEATED_TITLE, np.float32)
+
+
+def concept_terms(selection: Selection, shelf: Shelf, termbase: Termbase) -> sparse.csr_array:
+    """The terms that a selection looks for. (concept x term)"""
+    groups = (
+        group for concept in selection.concepts for group in weighted_concepts(concept, selection.widen, termbase)
+    )
+    return shelf.concept_terms[np.array([concept for group, _ in groups for concept in group], int)]
+
+
+def shared_concepts(results: Sequence[tuple[Shelf, int]], known: Collection[int]) -> list[tuple[int, int]]:
+    """Those, not yet `known`, that at least half of the sections name, and how many do. The most telling first."""
+    sections: Counter[int] = Counter()
+    weight: dict[int, float] = {}
+    for shelf, section in results:
+        counts = shelf.concept_counts[section : shelf.outline.end[section]].sum(axis=0)
+        for concept in np.flatnonzero(counts).tolist():
+            sections[concept] += 1
+            weight[concept] = weight.get(concept, 0) + counts[concept] / shelf.concept_totals[concept]
+    shared = [concept for concept, count in sections.items() if count >= max(len(results) / 2, 2)]
+    # Concepts that the books spell alike have the same weight, and one of them will do.
+    distinct = {
+        weight[concept]: concept for concept in sorted(shared, key=lambda concept: (concept in known, -concept))
+    }
+    best = [concept for _, concept in sorted(distinct.items(), reverse=True) if concept not in known]
+    return [(concept, sections[concept]) for concept in best[:_MOST_SHARED]]

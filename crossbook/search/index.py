@@ -1,0 +1,89 @@
+"""What search keeps of one book. It depends on nothing but that book's analysis."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from crossbook.books.types import Book
+from crossbook.linking.default.arrays import Positions, tally
+from crossbook.linking.default.outline import Outline
+from crossbook.text.analysis import Analyzer
+
+if TYPE_CHECKING:
+    from crossbook.linking.default.vectors import Vectors
+
+VERSION = 1
+"""Raise it with any change to `BookIndex` or to how it is built."""
+
+Codes = NDArray[np.int8]
+"""The model's vectors, each at a scale of its own. Without a model they have no dimensions."""
+
+
+@dataclass(frozen=True)
+class BookIndex:
+    language: str
+    outline: Outline
+    stems: list[str]
+    """Of its terms: first the words and phrases that linking knows, then all the rarer words."""
+    spellings: list[str]
+    """The commonest of each term."""
+    counts: sparse.csr_array
+    """In each section's own text. (section x term)"""
+    title_counts: sparse.csr_array
+    """(section x term)"""
+    term_codes: Codes
+    """Of the terms that linking knows."""
+    forms: list[str]
+    """Every word as it is spelt, function words and inflections too."""
+    form_counts: sparse.csr_array
+    """(section x form)"""
+    passage_sections: Positions
+    """Sorted; every section has a passage."""
+    passage_codes: Codes
+    title_codes: Codes
+    title_repeats: Positions
+    """How many sections of the book have each section's title."""
+
+    def without_model(self) -> "BookIndex":
+        terms, passages, titles = (codes[:, :0] for codes in (self.term_codes, self.passage_codes, self.title_codes))
+        return replace(self, term_codes=terms, passage_codes=passages, title_codes=titles)
+
+
+def build_index(book: Book, vectors: "Vectors") -> BookIndex:
+    analyzer, vocabulary = Analyzer(book.language), vectors.vocabulary
+    sections = [node.section for node in book.nodes()]
+    numbers: defaultdict[str, int] = defaultdict(lambda: len(numbers))
+    texts = chain((section.text for section in sections), (section.title for section in sections))
+    words = [[numbers[word] for word in analyzer.words(text)] for text in texts]
+    rows = np.repeat(np.arange(len(words)), list(map(len, words)))
+    of_forms = tally(rows, np.fromiter(chain(*words), np.int32), (len(words), len(numbers)))
+    in_texts, in_titles = of_forms[: len(sections)], of_forms[len(sections) :]
+
+    known = set(vocabulary.stems)
+    rare: dict[str, list[int]] = {}
+    for form, number in numbers.items():
+        if (stem := analyzer.stem(form)) and stem not in known:
+            rare.setdefault(stem, []).append(number)
+    forms = list(numbers)
+    columns = np.repeat(np.arange(len(rare)), [len(of_stem) for of_stem in rare.values()])
+    stemming = tally(np.fromiter(chain(*rare.values()), np.int32), columns, (len(forms), len(rare)))
+    return BookIndex(
+        language=book.language,
+        outline=vectors.outline,
+        stems=[*vocabulary.stems, *rare],
+        spellings=[*vocabulary.spellings, *(forms[of_stem[0]] for of_stem in rare.values())],
+        counts=sparse.hstack([vocabulary.counts, in_texts @ stemming], format="csr"),
+        title_counts=sparse.hstack([vocabulary.title_counts, in_titles @ stemming], format="csr"),
+        term_codes=vocabulary.encodings.values,
+        forms=forms,
+        form_counts=in_texts + in_titles,
+        passage_sections=vectors.passages.sections,
+        passage_codes=vectors.passages.encodings.values,
+        title_codes=vectors.titles.values,
+        title_repeats=vectors.title_repeats,
+    )

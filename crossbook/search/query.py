@@ -1,0 +1,88 @@
+"""A query, cut into the pieces that are looked for, and encoded."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from threading import Lock
+from typing import TYPE_CHECKING
+
+import numpy as np
+from cachetools import LRUCache
+
+from crossbook.linking.default.arrays import Floats
+from crossbook.translation.termbase import Termbase, TermMatch, analyzer_for
+
+if TYPE_CHECKING:
+    from crossbook.encoder.encoder import Encoder
+
+_MOST_WORDS = 48
+_MOST_WORDS_FOR_PAIRS = 12
+"""In a longer query the passages say more than pairs of words do, at a fraction of the cost."""
+_MOST_TOKENS = 256
+_REMEMBERED_PIECES = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A word, or two that may be one term."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    language: str | None
+    words: list[Piece]
+    pairs: list[Piece]
+    terms: list[TermMatch]
+    vector: Floats | None
+    """None without a model, as is the next."""
+    piece_vectors: Floats | None
+    """Of the words and then the pairs. (piece x dimension)"""
+
+    def meaning(self, chosen: Collection[int]) -> "Query":
+        """An ambiguous term keeps only its chosen concepts, if it has any."""
+        senses = (tuple(filter(chosen.__contains__, term.concepts)) or term.concepts for term in self.terms)
+        return replace(
+            self, terms=[replace(term, concepts=kept) for term, kept in zip(self.terms, senses, strict=True)]
+        )
+
+
+class QueryEncoder:
+    """Remembers the vectors of words, which students' queries share. Thread-safe."""
+
+    def __init__(self, encoder: "Encoder") -> None:
+        self._encoder = encoder
+        self._known: LRUCache[str, Floats] = LRUCache(_REMEMBERED_PIECES)
+        self._lock = Lock()
+
+    def encode(self, text: str, pieces: list[str]) -> Floats:
+        """The text and then its pieces."""
+        with self._lock:
+            vectors = {piece: self._known[piece] for piece in (text, *pieces) if piece in self._known}
+        if missing := [piece for piece in dict.fromkeys([text, *pieces]) if piece not in vectors]:
+            vectors.update(zip(missing, map(np.copy, self._encoder.encode(missing, _MOST_TOKENS)), strict=True))
+            with self._lock:
+                self._known.update({piece: vectors[piece] for piece in pieces})
+        return np.array([vectors[piece] for piece in (text, *pieces)])
+
+
+def read_query(text: str, language: str | None, termbase: Termbase, encoder: QueryEncoder | None) -> Query:
+    tokens = analyzer_for(language or "und").tokens(text)
+    first_of_stem = {token.stem: token for token in reversed(tokens)}
+    distinct = [token for token in tokens if first_of_stem[token.stem] is token]
+    longest = sorted(distinct, key=lambda token: -len(token.spelling))[:_MOST_WORDS]
+    words = [Piece(token.spelling, token.start, token.end) for token in sorted(longest, key=lambda token: token.start)]
+    pairs = [
+        Piece(text[one.start : other.end], one.start, other.end)
+        for one, other in pairwise(tokens if len(tokens) <= _MOST_WORDS_FOR_PAIRS else [])
+        if not set(text[one.end : other.start]).intersection(".,;:!?()")
+    ]
+    terms = termbase.find(text, language) if language else []
+    if encoder is None:
+        return Query(text, language, words, pairs, terms, None, None)
+    vectors = encoder.encode(text, [piece.text for piece in words + pairs])
+    return Query(text, language, words, pairs, terms, vectors[0], vectors[1:])

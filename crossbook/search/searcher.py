@@ -1,0 +1,201 @@
+"""Search in the books of one collection."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+import numpy as np
+from scipy import sparse
+
+from crossbook.linking.default.arrays import Floats
+from crossbook.search.concepts import NO_CONCEPTS, Selection, concept_terms, score_concepts
+from crossbook.search.expansion import expand
+from crossbook.search.query import Query, QueryEncoder, read_query
+from crossbook.search.ranking import Ranking, best_sections, rank
+from crossbook.search.shelf import Shelf
+from crossbook.search.spelling import Speller
+from crossbook.translation.memory import Examples
+from crossbook.translation.termbase import Termbase
+from crossbook.translation.tokens import TOKEN
+from crossbook.translation.translating import Chunk, translate
+
+_CHOSEN_CONCEPT = 1.5
+_CONCEPT_SCALE = 1.5
+_SURE_TERM = 0.5
+_SHORT_TEXT = 25
+_LIKELY = 0.7
+_SECTIONS_PER_BOOK = 2
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Hit:
+    shelf: Shelf
+    section: int
+    score: float
+    """From 0 to 1."""
+    quoted: int
+    """The section to take an excerpt from: itself, or the best one below it if it has little text of its own."""
+    stems: dict[str, float]
+    """What to look for there, and how much each is worth."""
+
+    @property
+    def book(self) -> str:
+        return self.shelf.book_ids[int(self.shelf.books[self.section])]
+
+    @property
+    def position(self) -> int:
+        return int(self.shelf.positions[self.section])
+
+    @property
+    def quoted_position(self) -> int:
+        return int(self.shelf.positions[self.quoted])
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    hits: list[Hit]
+    query: Query | None = None
+    translations: dict[str, list[Chunk]] = field(default_factory=dict)
+    """By wanted language, other than the query's."""
+
+
+class Searcher:
+    """Thread-safe."""
+
+    def __init__(
+        self, shelves: Sequence[Shelf], termbase: Termbase, memory: Iterable[Examples], encoder: QueryEncoder | None
+    ) -> None:
+        self.shelves, self.termbase, self._encoder = shelves, termbase, encoder
+        both_ways = [way for examples in memory for way in (examples, examples.reversed())]
+        self._memory = {(way.source.language, way.target.language): way for way in both_ways}
+        words = defaultdict(list, {shelf.language: list(shelf.forms) for shelf in shelves})
+        for language in termbase.languages:
+            terms = (term for concept in termbase.concepts for term in concept.terms.get(language, ()))
+            words[language] += TOKEN.findall(" ".join(terms))
+        for way in both_ways:
+            words[way.source.language] += way.source.spellings()
+        self._speller = Speller(words)
+        named = np.concatenate([np.empty(0, int), *(shelf.concept_counts.indices for shelf in shelves)])
+        self.sections_per_concept: list[int] = np.bincount(named, minlength=len(termbase.concepts)).tolist()
+
+    def read(self, text: str, language: str | None = None) -> Query:
+        text = " ".join(text.split())
+        language = language or self._speller.language_of(text)
+        return read_query(self._speller.respell(text, language), language, self.termbase, self._encoder)
+
+    def search(self, query: Query, languages: Collection[str], limit: int, selection: Selection = NO_CONCEPTS) -> Found:
+        """Selected concepts that are senses of an ambiguous term count for more; the others must be there."""
+        translations, rankings = self._rank(query.meaning(selection.concepts))
+        senses = {concept for term in query.terms if len(term.concepts) > 1 for concept in term.concepts}
+        required = replace(selection, concepts=tuple(c for c in selection.concepts if c not in senses))
+        preferred = replace(selection, concepts=tuple(c for c in selection.concepts if c in senses), match="any")
+        hits: list[Hit] = []
+        shown = {}
+        for ranking in rankings:
+            shelf, scores = ranking.shelf, ranking.scores
+            if shelf.language not in languages:
+                continue
+            if shelf.language != query.language:
+                shown[shelf.language] = _with_words_of_the_books(translations[shelf.language], ranking)
+            if preferred.concepts:
+                scores = scores + _CHOSEN_CONCEPT * score_concepts(preferred, shelf, self.termbase)
+            if required.concepts:
+                matched = score_concepts(required, shelf, self.termbase)
+                scores = np.where(matched > 0, scores + matched, -np.inf)
+            best = list(islice(best_sections(scores, shelf), limit))
+            if chance := max((ranking.chance(section) for section, _ in best[:3]), default=0):
+                stems = _stems(shelf, *_sought(ranking), concept_terms(selection, shelf, self.termbase))
+                hits += [_hit(shelf, section, chance * share, scores, stems) for section, share in best]
+        return Found(_best(hits, limit), query, shown)
+
+    def search_concepts(self, selection: Selection, languages: Collection[str], limit: int) -> Found:
+        hits = []
+        for shelf in self.shelves:
+            if shelf.language in languages:
+                scores = score_concepts(selection, shelf, self.termbase)
+                stems = _stems(shelf, concept_terms(selection, shelf, self.termbase))
+                best = np.argsort(-scores, kind="stable")[: min(limit, np.count_nonzero(scores))].tolist()
+                hits += [
+                    _hit(shelf, at, float(scores[at] / (scores[at] + _CONCEPT_SCALE)), scores, stems) for at in best
+                ]
+        return Found(_best(hits, limit))
+
+    def explanations(self, concept: int) -> list[Hit]:
+        """Where each book explains it, book by book.
+
+        A book must name it. In a language for which the glossary has no term, a likely match will do.
+        """
+        label, language = self.termbase.label(concept, *(shelf.language for shelf in self.shelves))
+        query = read_query(label, language, self.termbase, self._encoder).meaning([concept])
+        hits = []
+        for ranking in self._rank(query)[1]:
+            shelf = ranking.shelf
+            named = score_concepts(Selection((concept,)), shelf, self.termbase)
+            has_term = bool(self.termbase.terms(concept, shelf.language))
+            scores = np.where(named > 0, np.maximum(ranking.scores, 0) + named, -np.inf) if has_term else ranking.scores
+            stems = _stems(shelf, shelf.concept_terms[[concept]]) if has_term else _stems(shelf, *_sought(ranking))
+            for book in range(len(shelf.book_ids)):
+                best = best_sections(np.where(shelf.books == book, scores, -np.inf), shelf)
+                for section, share in islice(best, _SECTIONS_PER_BOOK):
+                    chance = ranking.chance(section)
+                    if share >= _LIKELY and (has_term or chance >= _LIKELY):
+                        hits.append(_hit(shelf, section, chance, scores, stems))
+        return hits
+
+    def _rank(self, query: Query) -> tuple[dict[str, list[Chunk]], list[Ranking]]:
+        """On every shelf, wanted or not, since each helps the others."""
+        shelves = [shelf for shelf in self.shelves if len(shelf) and query.words]
+        translations = {shelf.language: self._translate(query, shelf.language) for shelf in shelves}
+        expansions = [expand(query, translations[shelf.language], shelf) for shelf in shelves]
+        return translations, rank(query, shelves, expansions) if shelves else []
+
+    def _translate(self, query: Query, language: str) -> list[Chunk]:
+        if language == query.language:
+            return []
+        examples = self._memory.get((query.language or "", language))
+        return translate(query.text, language, self.termbase, query.terms, examples)
+
+
+def _sought(ranking: Ranking) -> tuple[sparse.csr_array, ...]:
+    return ranking.expansion.words, ranking.expansion.pairs, ranking.expansion.concepts
+
+
+def _with_words_of_the_books(chunks: list[Chunk], ranking: Ranking) -> list[Chunk]:
+    """A word that neither glossary nor memory knows is shown as the term that was looked for in its place."""
+    rows = {(word.start, word.end): row for row, word in enumerate(ranking.query.words)}
+    words = ranking.expansion.words
+
+    def completed(chunk: Chunk) -> Chunk:
+        row = None if chunk.origin else rows.get((chunk.start, chunk.end))
+        weights = words.data[:0] if row is None else words.data[words.indptr[row] : words.indptr[row + 1]]
+        if weights.max(initial=0) < _SURE_TERM:
+            return chunk
+        term = words.indices[words.indptr[row] + weights.argmax()]
+        return replace(chunk, target=ranking.shelf.spellings[term], origin="books")
+
+    return list(map(completed, chunks))
+
+
+def _stems(shelf: Shelf, *tables: sparse.csr_array) -> dict[str, float]:
+    """The words of the terms that the tables are sure of, weighted by their rarity."""
+    stems: dict[str, float] = {}
+    for table in tables:
+        for term, weight in zip(table.indices.tolist(), table.data.tolist(), strict=True):
+            if weight >= _SURE_TERM:
+                for stem in shelf.stems[term].split():
+                    word = shelf.terms.get(stem, term)
+                    sections = shelf.counts.indptr[word + 1] - shelf.counts.indptr[word]
+                    stems[stem] = max(stems.get(stem, 0), weight * float(np.log((len(shelf) + 1) / (sections + 0.5))))
+    return stems
+
+
+def _hit(shelf: Shelf, section: int, score: float, scores: Floats, stems: dict[str, float]) -> Hit:
+    below = slice(section, shelf.outline.end[section])
+    has_text = shelf.outline.own_length[below] >= _SHORT_TEXT
+    quoted = 0 if has_text[0] else int(np.lexsort((-scores[below], shelf.outline.own_length[below] == 0))[0])
+    return Hit(shelf, section, score, section + quoted, stems)
+
+
+def _best(hits: list[Hit], limit: int) -> list[Hit]:
+    return sorted(hits, key=lambda hit: -hit.score)[:limit]

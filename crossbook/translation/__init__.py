@@ -1,0 +1,1 @@
+"""Example-based translation of queries, from a glossary and a translation memory."""

@@ -1,0 +1,92 @@
+"""The terms of a glossary, found in a query."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import chain
+
+from crossbook.glossaries.types import Glossary
+from crossbook.text.analysis import Analyzer
+from crossbook.translation.tokens import fold, tokenize
+from crossbook.vsm.phrases import CompiledGlossary
+
+analyzer_for = cache(Analyzer)
+_BREAK = re.compile(r"[.,;:!?()]")
+
+
+@dataclass(frozen=True, slots=True)
+class TermMatch:
+    start: int
+    end: int
+    concepts: tuple[int, ...]
+    """Positions in the glossary; several if the term is ambiguous."""
+
+
+class Termbase:
+    """Concepts are numbered as in the glossary. Threads may share it."""
+
+    def __init__(self, glossary: Glossary | None) -> None:
+        glossary = glossary or Glossary(concepts=[])
+        self.concepts = glossary.concepts
+        self.languages = list(glossary.concepts_per_language())
+        self.numbers = {concept.id: number for number, concept in enumerate(self.concepts)}
+        self.phrases = CompiledGlossary(glossary).phrases
+
+    def find(self, text: str, language: str) -> list[TermMatch]:
+        """The longest terms, from left to right, in any inflection."""
+        if language not in self.languages:
+            return []
+        phrases = self.phrases(language)
+        tokens = analyzer_for(language).tokens(text)
+        found = phrases.find(phrases.number(token.stem for token in tokens))
+        matches: list[TermMatch] = []
+        for first, last, phrase in zip(found.start, found.end - 1, found.phrase, strict=True):
+            start, end = tokens[first].start, tokens[last].end
+            if matches and start < matches[-1].end:
+                continue
+            concepts = phrases.concepts_of_phrases[phrase]
+            # "Sample" and "sampling" share a stem, but are not one ambiguous term.
+            spelt = _words(text[start:end])
+            exact = [number for number in concepts if spelt in map(_words, self.terms(number, language))]
+            if exact or not _BREAK.search(text, start, end):
+                matches.append(TermMatch(start, end, tuple(exact or concepts)))
+        return matches
+
+    def containing(self, text: str) -> list[int]:
+        """The concepts with this in a term of any language, whatever its accents and case."""
+        wanted = fold(" ".join(text.split()))
+        return [number for number, terms in enumerate(self._folded_terms) if wanted in terms]
+
+    def terms(self, concept: int, language: str) -> list[str]:
+        return self.concepts[concept].terms.get(language, [])
+
+    def label(self, concept: int, *languages: str | None) -> tuple[str, str]:
+        """The preferred term and its language: the first of these that has one, else English, else any."""
+        terms = self.concepts[concept].terms
+        language = next(code for code in (*languages, "en", *terms) if code and terms.get(code))
+        return terms[language][0], language
+
+    def broader(self, concept: int) -> list[int]:
+        known = (self.numbers[id] for id in self.concepts[concept].broader if id in self.numbers)
+        return [number for number in known if number != concept]
+
+    def narrower(self, concept: int) -> list[int]:
+        return self._narrower.get(concept, [])
+
+    @cached_property
+    def _folded_terms(self) -> list[str]:
+        # Past the cache of `fold`, which is for words.
+        return [fold.__wrapped__("\n".join(chain(*concept.terms.values()))) for concept in self.concepts]
+
+    @cached_property
+    def _narrower(self) -> dict[int, list[int]]:
+        below = defaultdict(list)
+        for concept in range(len(self.concepts)):
+            for above in self.broader(concept):
+                below[above].append(concept)
+        return below
+
+
+def _words(term: str) -> list[str]:
+    return [token.key for token in tokenize(term) if token.key[:1].isalnum()]
