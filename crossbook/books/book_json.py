@@ -6,10 +6,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from crossbook.books.finishing import check_size, clean_text, listing
+from crossbook.books.finishing import check_size, clean_text, listing, storable
 from crossbook.books.ids import assign_ids, is_valid_id
 from crossbook.books.limits import MAX_DEPTH, MAX_ID_LENGTH, MAX_PAGES
+from crossbook.books.markup.pages import read_page
 from crossbook.books.types import Book, Imported, Section
+from crossbook.books.upload import Upload
 from crossbook.errors import InputError
 
 _SHAPE = 'Book JSON looks like {"sections": [{"title": "…", "text": "…"}]}.'
@@ -20,14 +22,29 @@ def parse_json(text: str, name: str) -> Any:
         # Not strict, since people type real line breaks and tabs into long texts.
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
-        cut_short = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "it ends too early" if cut_short else error.msg.removesuffix(" at")
         raise InputError(
-            f"{name} is not valid JSON: {cause} (line {error.lineno}, column {error.colno}). "
+            f"{name} is not valid JSON: {_cause(error)} (line {error.lineno}, column {error.colno}). "
             "Correct it or export it again."
         ) from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply: the limit is {MAX_DEPTH} levels of sections.") from None
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+    if not rest or error.msg.startswith("Unterminated"):
+        return "it ends too early"
+    if (before.endswith(",") and rest[0] in "]}") or "trailing comma" in error.msg:
+        return "a comma stands before a closing bracket"
+    if rest.startswith(("//", "/*", "#")):
+        return "it has a comment, which JSON does not allow"
+    if rest.startswith("```"):
+        return "it is wrapped in a Markdown code fence"
+    if rest[0] in "'“„‘":
+        return 'text must stand in straight double quotes (")'
+    if "escape" in error.msg:
+        return "a backslash, as in TeX, must be written twice"
+    return error.msg.removesuffix(" at")
 
 
 def read_book_json(document: Any, name: str) -> Imported:
@@ -44,6 +61,10 @@ def read_book_json(document: Any, name: str) -> Imported:
     sections = [node.section for node in book.nodes()]
     _check_ids(sections, name)
     _check_pages(sections, name)
+    for section in sections:
+        if section.html and not section.text.strip():
+            blocks = read_page(section.html, Upload(name, {}), name).blocks
+            section.text = "\n\n".join(block.text for block in blocks if block.text)
     warnings = [f"Fields that Book JSON does not have were ignored: {listing(unknown, 10)}."] if unknown else []
     if not any(section.text.strip() for section in sections):
         if not any(section.title.strip() for section in sections):
@@ -68,7 +89,7 @@ def _known_fields(fields: Any, model: type[Book | Section], unknown: list[str], 
         if type(known.get(key)) is int:
             known[key] = str(known[key])
     if isinstance(known.get("id"), str):
-        known["id"] = known["id"].replace("\0", "").strip()
+        known["id"] = storable(known["id"]).strip()
     if isinstance(known.get("sections"), list):
         known["sections"] = [_known_fields(child, Section, unknown, name, depth + 1) for child in known["sections"]]
     return known

@@ -12,8 +12,8 @@ from crossbook.books.types import Book, Image, Imported, IndexEntry, Section
 from crossbook.errors import InputError
 from crossbook.languages import parse_language
 
-# PostgreSQL rejects NUL and lone surrogates, and XML the other control characters.
-_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+# PostgreSQL rejects NUL and lone surrogates, and XML the other control characters. A terminal's colour codes go whole.
+_UNSTORABLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 _LINE_END = re.compile("\r\n?|[\x0b\x0c]")
 
 
@@ -57,8 +57,12 @@ def check_size(book: Book, name: str) -> None:
             raise InputError(f"{name} has {size:,} {unit}, and the limit is {limit:,}. Split it into several books.")
 
 
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("", text)
+
+
 def clean_text(text: str) -> str:
-    return unicodedata.normalize("NFC", _LINE_END.sub("\n", _UNSTORABLE.sub("", text)))
+    return unicodedata.normalize("NFC", _LINE_END.sub("\n", storable(text)))
 
 
 def clean_title(text: str) -> str:
@@ -77,7 +81,7 @@ def _describe(book: Book, name: str) -> None:
     book.authors = clean_title(book.authors or "") or None
     book.license = clean_title(book.license or "") or None
     try:
-        book.language = parse_language(book.language)
+        book.language = book.language and parse_language(book.language)
     except InputError:
         book.language = ""
 

@@ -10,6 +10,7 @@ from crossbook.books.book_json import parse_json, read_book_json
 from crossbook.books.display import section_html
 from crossbook.books.epub import CONTAINER, read_epub
 from crossbook.books.latex import read_latex
+from crossbook.books.limits import MAX_TEXT_CHARACTERS
 from crossbook.books.markdown.dialects import Conventions
 from crossbook.books.markdown.reader import read_markdown, read_notebook
 from crossbook.books.markup.pages import read_page
@@ -57,7 +58,11 @@ def _read_file(
         return _read_pdf(data, path, progress)
     check_is_text(data, path)
     text = upload.text(path)
-    match text_format(text, path):
+    kind = text_format(text, path)
+    # The other formats carry images, or far more markup than text.
+    if kind in (Format.TEXT, Format.RST) and len(text) > MAX_TEXT_CHARACTERS:
+        raise InputError(f"{path} has more than {MAX_TEXT_CHARACTERS:,} characters. Split it into several books.")
+    match kind:
         case Format.JSON:
             content = parse_json(text, path)
             if (

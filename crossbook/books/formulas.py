@@ -15,6 +15,7 @@ _TEX_SIGN = re.compile(r"\\[A-Za-z]|[_^=<>{]")
 _TEXT_OR_COMMAND = re.compile(r"\\(?:text|math|operatorname|mbox)[a-z]*\s*\{[^{}]*\}|\\[A-Za-z]+|[_^]\{[^{}]*\}")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _PHRASE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
+_BETWEEN_PRICES = re.compile(r"\d(?:.*[-–/(]$|[\d.,]* [^\W\d_]{2,} )")
 _NUMBERING = re.compile(r"\\(?:label|tag\*?|index)\s*\{[^{}]*\}|\(\\#eq:[^)]*\)|\\(?:nonumber|notag|qedhere)\b")
 _COMMENT = re.compile(r"(?<!\\)%.*\n")
 _FORMULA_IN_TEXT = re.compile(r"\\(?:text[a-z]*|[mh]box|intertext)\s*\{((?:[^{}$]*+(?<!\\)\$[^$]++\$)++[^{}$]*+)\}")
@@ -106,7 +107,7 @@ def _is_formula(source: str, single_dollars: bool) -> bool:
         return not (_PHRASE.search(plain) and (loose or inside[0].isdigit()))
     if loose:
         return inside[0].isspace() and not _WORD.search(plain) and not re.fullmatch(r"[\s,;+–-]+[\d.,\s]*\d", inside)
-    return not _PHRASE.search(plain) and not (inside[0].isdigit() and inside[-1] in "-–/(")
+    return not _PHRASE.search(plain) and not _BETWEEN_PRICES.match(inside)
 
 
 @lru_cache(maxsize=4096)

@@ -44,17 +44,20 @@ def definitions(source: str) -> Iterator[tuple[Macro, int, int]]:
     end = 0
     while match := _DEFINITION.search(source, end):
         body, end = argument(source, match.end())
+        if body == "{":  # Never closed. Searching the same stretch again for each definition in it would be slow.
+            end += _LONGEST_ARGUMENT
+            continue
         if match["kind"] == "DeclareMathOperator":
             body = rf"\operatorname{{{body}}}"
         count = int(match["count"] or len(match["parameters"]) // 2)
         yield Macro(match["braced"] or match["bare"], body, count, match["default"]), match.start(), end
 
 
-def take_definitions(source: str) -> tuple[str, dict[str, Macro]]:
+def take_definitions(source: str, leaving: str = "") -> tuple[str, dict[str, Macro]]:
     """The source without its definitions, and the macros by name."""
     kept, macros, position = [], {}, 0
     for macro, start, end in definitions(source):
-        kept.append(source[position:start])
+        kept.append(source[position:start] + leaving)
         macros[macro.name] = macro
         position = end
     return "".join(kept) + source[position:], macros

@@ -13,6 +13,7 @@ _CODE = re.compile(
 _COMPUTED = re.compile(r"(?:r|\{r\}|\{python\}|\{julia\})\s")
 _MASKED_CODE = re.compile("\ufdd3([0-9a-f]*)\ufdd4")
 _MASKED_FORMULA = re.compile("\ufdd5([0-9a-f]*)\ufdd6")
+_ONLY_DEFINITIONS = re.compile(r"(?:\$\$?|\\[(\[])\s*\ufdd7[\s\ufdd7]*(?:\$\$?|\\[)\]])")
 _NOT_PROSE = re.compile(r"(<pre\b.*?</pre>|<code\b.*?</code>|<[^<>]*>)", re.DOTALL)
 _BRACKETED = r"(?:[^\[\]]|\[[^\[\]]{0,500}\]){1,2000}+"
 _REWRITES = [
@@ -51,11 +52,12 @@ _TABLE = re.compile(
 def to_commonmark(prose: str, macros: dict[str, tex.Macro], name: str) -> str:
     """`macros` gains those that the prose defines."""
     prose = _CODE.sub(_mask_code, prose)
-    prose, defined = tex.take_definitions(prose)
+    prose, defined = tex.take_definitions(prose, leaving="\ufdd7")
+    prose = _ONLY_DEFINITIONS.sub("", prose).replace("\ufdd7", "")
     macros.update(defined)
     prose = _TABLE.sub(lambda table: _table(table[0], name), f"\n\n{prose}\n")[2:]
     masked = []
-    for before, source in split_formulas(re.sub(r"(?<!\S)\$\s*\$(?!\$)(?=\s*\Z)", "", prose) if defined else prose):
+    for before, source in split_formulas(prose):
         if before.rpartition("\n")[2].lstrip().startswith(">"):
             source = re.sub(r"\n\s*>+", "\n", source)
         masked += [before, mask_formula(tex.expand(_MASKED_CODE.sub("", source), macros)) if source else ""]

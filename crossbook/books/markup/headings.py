@@ -1,6 +1,7 @@
 """Settles which blocks are headings, with what number and at what level."""
 
 import re
+from collections import Counter
 from itertools import groupby
 from string import ascii_uppercase
 
@@ -22,7 +23,7 @@ def settle_headings(blocks: list[Block], *, count: bool) -> list[Block]:
     if count:
         _count(blocks)
     blocks = _lift_parts(blocks)
-    headings = [block for block in blocks if block.level is not None]
+    headings = [block for block in blocks if block.level is not None and not _CONTENTS.fullmatch(block.text)]
     _take_typed_numbers(headings)
     few = len(headings) <= 1
     if few or (not count and sum(bool(heading.number) for heading in headings) >= len(headings) / 2):
@@ -30,6 +31,7 @@ def settle_headings(blocks: list[Block], *, count: bool) -> list[Block]:
     if few and sum(block.level is not None for block in blocks) <= 1:
         promote_bold_lines(blocks)
         _take_typed_numbers([block for block in blocks if block.level is not None and not block.number])
+    blocks = _without_contents_title(blocks)
     _level_by_numbers([block for block in blocks if block.level is not None])
     return blocks
 
@@ -64,29 +66,36 @@ def _without_contents(blocks: list[Block]) -> list[Block]:
         run = list(group)
         if sum(block.contents_entries for block in run) < _FEWEST_CONTENTS_ENTRIES:
             kept += run
-    # Their title goes too, once nothing is left under it.
+    return kept
+
+
+def _without_contents_title(blocks: list[Block]) -> list[Block]:
     return [
         block
-        for block, following in zip(kept, [*kept[1:], None], strict=False)
+        for block, following in zip(blocks, [*blocks[1:], None], strict=False)
         if not (_CONTENTS.fullmatch(block.text) and (following is None or following.level is not None))
     ]
 
 
 def _count(blocks: list[Block]) -> None:
-    levels = sorted({block.level for block in blocks if block.level is not None and not block.unnumbered})
-    counters: list[int] = []
+    """Parts stand outside the count, and nothing under an unnumbered heading has a number."""
+    above: list[tuple[int, str]] = []  # The level and number of each open heading.
+    counts: Counter[str] = Counter()
     in_appendix = False
     for block in blocks:
-        if block.level is not None and block.text.startswith("(APPENDIX)"):
-            counters, in_appendix = [], True
-        if block.level is None or block.unnumbered or _DIVISION.match(block.text):
+        if block.level is None:
             continue
-        depth = levels.index(block.level)
-        counters = [*counters, *[0] * depth, 0][: depth + 1]
-        counters[depth] += 1
-        if all(counters):
-            chapter = ascii_uppercase[(counters[0] - 1) % 26] if in_appendix else str(counters[0])
-            block.number = ".".join([chapter, *map(str, counters[1:])])
+        above = [(level, number) for level, number in above if level < block.level]
+        if block.text.startswith("(APPENDIX)"):
+            counts[""], in_appendix = 0, True
+        if block.is_part or _DIVISION.match(block.text):
+            continue
+        parent = above[-1][1] if above else ""
+        if not block.unnumbered and (parent or not above):
+            counts[parent] += 1
+            own = ascii_uppercase[(counts[parent] - 1) % 26] if in_appendix and not above else counts[parent]
+            block.number = f"{parent}.{own}".lstrip(".")
+        above.append((block.level, block.number))
 
 
 def _lift_parts(blocks: list[Block]) -> list[Block]:

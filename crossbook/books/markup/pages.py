@@ -20,6 +20,7 @@ LONGEST_HEADING = 150
 
 _CONTAINERS = {"body", "main", "article", "section", "div", "header", "footer", "hgroup", "center", "form"}
 _PROLOGUE = re.compile(r"<\?xml[^>]*>|<!DOCTYPE[^>\[]*\[.*?\]\s*>", re.DOTALL)
+_CONTROL_CHARACTER = re.compile(r"(?i)&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])|x0*(?:[0-8bcef]|1[\da-f]|fff[ef]));")
 _MATH_PREFIX = re.compile(r"(</?)(?:m|mml|math|mathml):")
 # In XHTML these may close themselves. In HTML they would swallow the rest of the page.
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>")
@@ -34,7 +35,7 @@ def parse_page(source: str, name: str) -> HtmlElement:
     source = _SELF_CLOSED.sub("", _MATH_PREFIX.sub(r"\1", _PROLOGUE.sub("", clean_text(source))))
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # Text after the closing tags belongs to the page, as in browsers.
-    source = re.sub(r"(?i)</(?:body|html)\s*>", "", source)
+    source = _CONTROL_CHARACTER.sub("", re.sub(r"(?i)</(?:body|html)\s*>", "", source))
     root = etree.fromstring(source.encode(), parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise InputError(f"{name} nests its elements too deeply. Look for tags that are never closed.")
@@ -104,6 +105,9 @@ class _Walk:
         length = len(element.text_content().strip())
         if element.tag in ("ol", "ul") and length <= sum(len(heading.text_content()) + 20 for heading in headings):
             return True  # How word processors export numbered headings.
+        opens_with_heading = element.text_content().strip().startswith(headings[0].text_content().strip())
+        if not opens_with_heading and headings[0].tag in ("h1", "h2"):
+            return True
         if len(headings) == 1:
             return headings[0].tag == "h1" and length > self.page_length / 2
         return length > self.page_length / 2 or length > _LONGEST_BOX * len(headings)

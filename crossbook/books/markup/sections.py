@@ -87,5 +87,5 @@ def _resolve_references(blocks: list[Block]) -> None:
         return _REFERENCE.sub(lambda label: escape(names.get(label[1], "…")), text)
 
     for block in blocks:
-        if REFERENCE_START in block.text:
+        if REFERENCE_START in block.text or REFERENCE_START in block.html:
             block.text, block.html = resolve(block.text, str), resolve(block.html, html.escape)

@@ -17,6 +17,7 @@ class Block:
     anchor: str = ""
     number: str = ""
     unnumbered: bool = False
+    is_part: bool = False
     targets: list[str] = field(default_factory=list)
     """The ids by which a link can point here."""
     is_line: bool = False

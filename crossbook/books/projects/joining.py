@@ -77,8 +77,8 @@ def _as_section(document: Document, entry: Entry, book_title: str) -> list[Block
         return blocks
     else:
         stem = re.sub(r"[_-]+", " ", posixpath.splitext(posixpath.basename(entry.reference))[0])
-        heading = Block(entry.title or document.title or stem, unnumbered=not entry.reference or stem == "index")
-    heading.level, heading.anchor = entry.level, entry.id or heading.anchor
+        heading = Block(entry.title or document.title or stem, unnumbered=stem == "index")
+    heading.level, heading.anchor, heading.is_part = entry.level, entry.id or heading.anchor, entry.is_part
     below = min((level for _, level in headings), default=1)
     for block, level in headings:
         block.level = entry.level + 1 + level - below

@@ -4,11 +4,13 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
+from itertools import islice
 from typing import Any
 
 import yaml
 
 from crossbook.books import tex
+from crossbook.books.limits import MAX_SECTIONS
 from crossbook.books.markdown import metadata
 from crossbook.books.markdown.dialects import Conventions
 from crossbook.books.markup.types import Document
@@ -42,6 +44,14 @@ def _items(value: Any, level: int) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
 
 
+def _listed(entries: Iterator[Entry]) -> list[Entry]:
+    """YAML's aliases let a small file list millions."""
+    listed = list(islice(entries, MAX_SECTIONS + 1))
+    if len(listed) > MAX_SECTIONS:
+        raise InputError(f"The project's table of contents has more than {MAX_SECTIONS:,} entries. Split the book.")
+    return listed
+
+
 def _quarto(upload: Upload, path: str) -> Outline:
     def entries(items: Any, level: int) -> Iterator[Entry]:
         open_part = 0  # A part without a list of its own covers the chapters after it.
@@ -50,7 +60,8 @@ def _quarto(upload: Upload, path: str) -> Outline:
             children = metadata.field(item, "chapters") or metadata.field(item, "contents")
             if isinstance(part, str):
                 open_part = 0 if children else 1
-                yield Entry(level, part) if part.lower().endswith(MARKDOWN_ENDINGS) else Entry(level, title=part)
+                reference, title = (part, "") if part.lower().endswith(MARKDOWN_ENDINGS) else ("", part)
+                yield Entry(level, reference, title, is_part=True)
                 yield from entries(children, level + 1)
             elif isinstance(file := metadata.field(item, "href") or metadata.field(item, "file") or item, str):
                 yield from [Entry(level + open_part, file)] if file.lower().endswith(MARKDOWN_ENDINGS) else []
@@ -60,7 +71,7 @@ def _quarto(upload: Upload, path: str) -> Outline:
     listed = list(
         entries(metadata.field(book, "chapters") or metadata.field(settings, "website", "sidebar", "contents"), 1)
     )
-    if appendices := list(entries(metadata.field(book, "appendices"), 1)):
+    if appendices := _listed(entries(metadata.field(book, "appendices"), 1)):
         listed += [Entry(1, title="(APPENDIX)"), *appendices]
     outline = Outline(listed, path, Document(counts_headings=bool(book)), _conventions(upload, path))
     for fields in (settings, metadata.field(settings, "website"), book):
@@ -86,7 +97,7 @@ def _jupyter_book(upload: Upload, path: str) -> Outline:
     settings = _settings(upload, path)
     project = metadata.field(settings, "project")
     config = upload.find("_config.yml", path)
-    listed = list(entries(metadata.field(project, "toc") if project else settings, 1))
+    listed = _listed(entries(metadata.field(project, "toc") if project else settings, 1))
     outline = Outline(listed, path, conventions=_conventions(upload, path))
     about = project or _settings(upload, config)
     metadata.describe(outline.document, about)
@@ -130,7 +141,7 @@ def _mkdocs(upload: Upload, path: str) -> Outline:
 
     settings = _settings(upload, path)
     title = str(metadata.field(settings, "site_name") or "")
-    return Outline(list(entries(metadata.field(settings, "nav"), 1)), path, Document(title=title))
+    return Outline(_listed(entries(metadata.field(settings, "nav"), 1)), path, Document(title=title))
 
 
 def _summary(upload: Upload, path: str) -> Outline:

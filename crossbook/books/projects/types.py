@@ -12,6 +12,7 @@ class Entry:
     reference: str = ""
     title: str = ""
     id: str = ""
+    is_part: bool = False
 
 
 @dataclass(slots=True)
