@@ -15,6 +15,8 @@ from crossbook.profiles.types import Implied, Keyword, Profile
 from crossbook.profiles.wording import Wording
 
 KEYWORDS = 25
+_ENDING = 3
+"""The most letters by which a word in the text may differ from its form in the glossary."""
 _IMPLIED = 3
 _LEAST_COSINE = 0.14
 _SHORTEST_TEXT = 25
@@ -25,31 +27,31 @@ _SECTIONS_AT_ONCE = 512
 
 def profile_book(book: Wording, glossary: Glossary | None, associates: Associates | None) -> list[Profile]:
     @cache
-    def concept_of(term: int) -> int | None:
-        return _named_concept(book, glossary, term) if glossary else None
+    def named(term: int) -> tuple[int | None, str]:
+        return (glossary and _named_concept(book, glossary, term)) or (None, book.spellings[term])
 
     implied = list(_implied(book, associates)) if associates else [[] for _ in range(len(book.outline))]
     profiles = []
     for section, terms in enumerate(keywords(book, KEYWORDS)):
         below = range(section, book.outline.end[section])
-        found = [
-            Keyword(term, book.spellings[term], round(keyness, 1), book.main_sections(term, below), concept_of(term))
-            for term, keyness in terms
-        ]
+        found = [Keyword(term, *named(term), round(score, 1), book.main_sections(term, below)) for term, score in terms]
         profiles.append(Profile(found, implied[section]))
     return profiles
 
 
-def _named_concept(book: Wording, glossary: Glossary, term: int) -> int | None:
-    """Names such as "sample" and "sampling" have one stem, so the spelling decides between their concepts."""
+def _named_concept(book: Wording, glossary: Glossary, term: int) -> tuple[int, str] | None:
+    """With its name. "Sample" and "sampling" have one stem, so the spelling decides; "exceed" is no "exceedance"."""
     spelling = book.spellings[term].casefold()
-
-    def distance(concept: int) -> tuple[int, int]:
-        names = glossary.concepts[concept].terms[book.language]
-        return min((Levenshtein.distance(spelling, name.casefold()), rank) for rank, name in enumerate(names))
-
-    named: list[int] = book.concepts.indices[book.concepts.indptr[term] : book.concepts.indptr[term + 1]].tolist()
-    return min(sorted(named), key=distance, default=None)
+    named = book.concepts.indices[book.concepts.indptr[term] : book.concepts.indptr[term + 1]].tolist()
+    names = sorted(
+        (Levenshtein.distance(spelling, name.casefold()), rank, concept, name)
+        for concept in named
+        for rank, name in enumerate(glossary.concepts[concept].terms[book.language])
+    )
+    for distance, _, concept, name in names[:1]:
+        if distance <= _ENDING or book.is_phrase[term] or spelling.startswith(name.casefold()[:-1]):
+            return concept, name
+    return None
 
 
 def _implied(book: Wording, associates: Associates) -> Iterator[list[Implied]]:

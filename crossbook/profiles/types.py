@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 class Keyword(NamedTuple):
     term: int
+    concept: int | None
     spelling: str
+    """As the glossary has it, or else as the book mostly does."""
     keyness: float
     sections: list[int]
-    concept: int | None
 
 
 class Implied(NamedTuple):
