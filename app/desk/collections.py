@@ -21,6 +21,7 @@ from app.exports.labels import export_labels
 from app.exports.links import LinksExport, export_links
 from app.pages.routing import page_router
 from app.pages.visitor import Visit, Visitor
+from app.search.memories import memory_of
 from app.service import Transaction
 
 router = page_router("/desk/collections/{id}", staff=True)
@@ -63,6 +64,7 @@ async def books_tab(
         has_older_jobs=len(listed) < len(jobs),
         gone_corrections=len(await corrections_in(library, collection.id, gone=True)),
         gone_hidden=sum(section.gone for section in await hidden_sections(library, db, collection.id)),
+        memory=await memory_of(db, collection.id),
         refusal=refusal,
     )
 

@@ -14,6 +14,7 @@ from app.fields import Language, Title
 from app.jobs.queueing import MAX_UPLOAD_BYTES, queue_change, queue_upload
 from app.pages.routing import page_router
 from app.pages.visitor import Visitor
+from app.search.memories import remove_memory
 from app.service import Transaction
 from crossbook.books.ids import book_id
 
@@ -76,4 +77,16 @@ async def add_glossary(
 @router.post("/collections/{id}/glossary/delete")
 async def remove_glossary(id: str, visit: Visitor, db: Transaction) -> Response:
     await queue_change(db, JobKind.GLOSSARY, [visit.library.managed_collection(id).id])
+    return go_to(visit, "collections", id)
+
+
+@router.post("/collections/{id}/memory", max_body_size=MAX_UPLOAD_BYTES)
+async def add_memory(id: str, visit: Visitor, db: Transaction, file: UploadFile) -> Response:
+    await queue_upload(db, JobKind.MEMORY, visit.library.managed_collection(id).id, file)
+    return go_to(visit, "collections", id)
+
+
+@router.post("/collections/{id}/memory/delete")
+async def discard_memory(id: str, visit: Visitor, db: Transaction) -> Response:
+    await remove_memory(db, visit.library.managed_collection(id).id)
     return go_to(visit, "collections", id)

@@ -226,3 +226,34 @@ def test_a_form_on_another_site_cannot_change_anything(page, course, served):
         press(page, "Go")
         expect(page.get_by_text("The form came from another site")).to_be_visible()
     assert course.linked()[0] == "6.1"
+
+
+def test_an_admin_manages_a_collection_from_its_creation_to_its_deletion(page, api, public):
+    course = Course.new(api)
+    memory = b"""<tmx version="1.4"><header srclang="en"/><body><tu>
+        <tuv xml:lang="en"><seg>the mean</seg></tuv>
+        <tuv xml:lang="de"><seg>der Mittelwert</seg></tuv></tu></body></tmx>"""
+    sign_in(page).goto(f"/desk/collections/{course.id}")
+
+    page.get_by_text("Add a translation memory").click()
+    page.get_by_label("Drop a translation memory").set_input_files({"name": "a.tmx", "mimeType": "", "buffer": memory})
+    press(page, "Upload memory")
+    expect(page.locator("#memory")).to_have_text("a.tmx · 1 entry · German, English", **PATIENTLY)
+    page.on("dialog", lambda question: question.accept())
+    page.get_by_text("Replace or remove").click()
+    press(page, "Remove memory")
+    assert api.get(course.address("memory")).status_code == 404
+
+    follow(page, "Settings")
+    page.get_by_label("Anyone may read it").uncheck()
+    press(page, "Save")
+    assert public.get(f"/v1/collections/{course.id}").status_code == 404
+    for button, outcome in (("Recompute links", "Done"), ("Refit the ranker", "Correct more links")):
+        follow(page, "Settings")
+        press(page, button)
+        expect(page.locator(".jobs > li").first).to_contain_text(outcome, **PATIENTLY)
+
+    follow(page, "Settings")
+    page.get_by_label("To confirm").fill(course.id)
+    press(page, "Delete for good")
+    assert api.get(f"/v1/collections/{course.id}").status_code == 404

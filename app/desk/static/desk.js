@@ -11,6 +11,8 @@ async function refresh() {
   if (response?.ok) {
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     for (const part of page.querySelectorAll("[data-live]")) replace(document.getElementById(part.id), part);
+    const announcer = document.getElementById("announcer");
+    if (!document.querySelector("[data-refresh]")) announcer.textContent = announcer.dataset.ended;
   }
   setTimeout(refresh, POLL_MILLISECONDS);
 }
