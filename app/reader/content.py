@@ -12,6 +12,7 @@ from app.db.outlines import Card
 from app.db.tables import EditionRow, SectionRow
 from app.library import Library, Place
 from app.pages.visitor import Visit
+from app.reader.contents import printed_numbers
 from app.reader.pdf.pictures import cuttings_of
 from app.reader.pdf.types import Cutting
 from crossbook.books.display import section_html
@@ -44,6 +45,7 @@ class Content:
     rest: list[Card]
     """The topmost sections that did not fit."""
     page_labels: list[str]
+    numbers: set[str]
 
     @property
     def has_cuttings(self) -> bool:
@@ -65,7 +67,7 @@ async def content_of(visit: Visit, place: Place, *, as_text: bool) -> Content:
         for card, own in zip(shown, html, strict=True)
     ]
     rest = [card for card in below[len(shown) :] if (card.parent or 0) <= shown[-1].position]
-    return Content(place, parts, rest, page_labels)
+    return Content(place, parts, rest, page_labels, printed_numbers(place.outline.cards))
 
 
 async def _fitting_html(library: Library, place: Place, cards: list[Card]) -> tuple[list[str], list[str]]:

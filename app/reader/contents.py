@@ -26,9 +26,11 @@ class Surroundings:
     next: Card | None
 
 
-def printed_number(card: Card) -> str:
-    """Its id, if that is a number like 3.2 and the title has none."""
-    return card.id if _NUMBER.fullmatch(card.id) and not card.title[:1].isdecimal() else ""
+def printed_numbers(cards: list[Card]) -> set[str]:
+    """The ids to print before their titles. Where many ids are authors' anchors, the others would look stray."""
+    numbers = {card.id for card in cards if _NUMBER.fullmatch(card.id) and not card.title[:1].isdecimal()}
+    anchors = sum(card.id not in numbers and not card.id.startswith("at-") for card in cards)
+    return numbers if anchors < 0.15 * len(cards) else set()
 
 
 def tree_of(cards: list[Card]) -> list[Entry]:

@@ -4,12 +4,12 @@ from app.pages.rendering import render, templates
 from app.pages.routing import page_router
 from app.pages.visitor import PanelVisitor, Visitor
 from app.reader.content import content_of
-from app.reader.contents import printed_number, surroundings_of, tree_of
+from app.reader.contents import printed_numbers, surroundings_of, tree_of
 from app.reader.granting import keep_to_section
 from app.reader.matches import Picked, confidence_level, languages_of, pane_of
 
 router = page_router()
-templates.filters |= {"printed_number": printed_number, "confidence_level": confidence_level}
+templates.filters["confidence_level"] = confidence_level
 
 
 @router.get("/")
@@ -24,13 +24,15 @@ async def show_library(visit: Visitor) -> Response:
 @router.get("/read/{book}")
 async def show_book(book: str, visit: Visitor) -> Response:
     entry = visit.library.book(book)
+    cards = [place.card for place in await visit.library.contents(entry)]
     return render(
         visit,
         "reader/book.html",
         collection=visit.library.collection(entry.collection_id),
         languages=languages_of(visit, entry.collection_id),
         book=entry,
-        contents=tree_of([place.card for place in await visit.library.contents(entry)]),
+        contents=tree_of(cards),
+        numbers=printed_numbers(cards),
     )
 
 

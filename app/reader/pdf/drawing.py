@@ -7,13 +7,12 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-import PIL.Image
 from PIL.Image import Image
 
 from app.reader.pdf.types import CUTTING_WIDTH, Cutting, Sheet
-from crossbook.books.pdf import render
 from crossbook.books.pdf.document import open_pdf
 from crossbook.books.pdf.extraction import extract_page
+from crossbook.books.pdf.render import render_page
 from crossbook.books.pdf.types import Page
 from crossbook.progress import Progress
 
@@ -87,7 +86,3 @@ def _has_columns(page: Page) -> bool:
         if abs(one.baseline - other.baseline) < one.size and (one.right < other.left or other.right < one.left)
     }
     return len(beside) >= _LINES_IN_A_COLUMN
-
-
-def render_page(pdf: Path, number: int, width: int) -> Image:
-    return PIL.Image.open(io.BytesIO(render.render_page(pdf, number, width)))

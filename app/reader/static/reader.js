@@ -22,6 +22,18 @@ function markScrollers(prose) {
 
 for (const prose of document.querySelectorAll(".prose")) new ResizeObserver(() => markScrollers(prose)).observe(prose);
 
+// A page that cannot be drawn, or whose signed address has expired, gives way to its text.
+for (const cutting of document.querySelectorAll(".cutting")) {
+  const giveWay = () => {
+    let text = cutting;
+    while (text.matches(".cutting")) text = text.nextElementSibling;
+    text.classList.remove("visually-hidden");
+    cutting.hidden = true;
+  };
+  cutting.addEventListener("error", giveWay);
+  if (cutting.complete && cutting.currentSrc && !cutting.naturalWidth) giveWay();
+}
+
 // A vote leaves the page where the student was reading.
 document.querySelector("#vote form")?.addEventListener("submit", async (event) => {
   event.preventDefault();

@@ -1,0 +1,87 @@
+import io
+
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+
+from tests.crossbook.books.pdf.typesetting import Pdf
+from tests.harness import ADMIN_KEY
+from tests.private_shelf import HIDDEN_INK, SECRET, SHOWN_INK, colours, private_shelf
+
+
+@pytest.fixture
+def shelf(served):
+    return private_shelf(served)
+
+
+@pytest.fixture
+def student(shelf, public):
+    token = shelf.token(scope="reader")
+    return lambda address, **query: public.get(address, params={"token": token, **query})
+
+
+def cuttings(response):
+    return BeautifulSoup(response.text, "lxml").select("#source img.cutting")
+
+
+def test_a_figure_cannot_run_scripts(shelf, student):
+    headers = student(shelf.page("en", "1.1") + "/images/shown.svg").headers
+    assert (headers["content-type"], headers["x-content-type-options"]) == ("image/svg+xml", "nosniff")
+    assert headers["content-security-policy"].startswith("sandbox;")
+
+
+def test_a_hidden_sections_figure_cannot_be_had_through_any_section(shelf, student):
+    for section in ("1", "1.1", "1.2"):
+        assert student(shelf.page("en", section) + "/images/hidden.svg").status_code == 404
+
+
+def test_a_pdf_section_is_its_part_of_the_pages_with_the_text_for_screen_readers(shelf, student, public):
+    page = student(shelf.page("de", "1.3"))
+    assert [image["alt"] for image in cuttings(page)] == ["Page 1", "Page 2"]  # The second has only a figure.
+    assert "standard error" in BeautifulSoup(page.text, "lxml").select_one("#source .prose .visually-hidden").text
+    for image in cuttings(page):
+        width, height = Image.open(io.BytesIO(public.get(image["src"]).content)).size
+        assert (width, height) == pytest.approx((int(image["width"]), int(image["height"])), abs=3)
+        assert image["loading"] == "lazy"
+    assert cuttings(student(shelf.page("de", "1.3"), text=1)) == []
+
+
+def test_no_address_gives_a_student_any_of_a_hidden_sections_print(shelf, student):
+    sections = ("1", "1.1", "1.2", "1.3", "2", "2.1", "2.2", "3")
+    answers = {
+        (section, page): student(f"{shelf.page('de', section)}/pages/{page}")
+        for section in sections
+        for page in range(6)
+    }
+    inks = {place: colours(answer.content) for place, answer in answers.items() if answer.status_code == 200}
+    assert list(inks) == [("1", 1), ("1.1", 1), ("1.3", 1), ("1.3", 2), ("3", 4)]
+    for ink in inks.values():
+        assert SHOWN_INK in ink
+        assert not any(red > blue + 40 for red, _, blue in ink)
+
+
+def test_columns_shared_with_a_hidden_section_are_shown_as_text(shelf, student):
+    page = student(shelf.page("de", "2"))
+    assert cuttings(page) == []
+    assert "standard error" in page.text
+    assert SECRET not in page.text
+
+
+def test_a_teacher_gets_hidden_print_and_whole_pages_of_columns(shelf, public):
+    public.post("/desk/sign-in", data={"key": ADMIN_KEY})
+    assert HIDDEN_INK in colours(public.get(shelf.page("de", "1.2") + "/pages/1").content)
+    assert {SHOWN_INK, HIDDEN_INK} <= colours(public.get(shelf.page("de", "2.1") + "/pages/3").content)
+
+
+def test_a_pdf_that_cannot_be_drawn_is_shown_as_text(served, api, public):
+    pdf = Pdf()
+    pdf.heading("1 Means", level=0)
+    text = pdf.prose()
+    collection = api.new_collection(public=True)
+    api.add_books(collection, en=("book.pdf", pdf.save()))
+    files = "SELECT file_id FROM editions WHERE collection_id = %s"
+    served.sql(f"UPDATE file_chunks SET data = 'damaged' WHERE file_id IN ({files})", collection)
+    [first] = api.read(f"/v1/books/{collection}-en")["sections"]
+    page = public.get(f"/read/{collection}-en/{first['id']}")
+    assert cuttings(page) == []
+    assert text[:40] in page.text
