@@ -337,6 +337,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("analysis_id"),
     )
     op.create_table(
+        "term_surveys",
+        sa.Column("analysis_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("survey", sa.LargeBinary(), nullable=False),
+        sa.Column("vectors", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["analysis_id"], ["analyses.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("analysis_id"),
+    )
+    op.create_table(
         "wordings",
         sa.Column("analysis_id", sa.Integer(), nullable=False),
         sa.Column("version", sa.Text(), nullable=False),
@@ -373,4 +382,14 @@ def upgrade() -> None:
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["analysis_id"], ["wordings.analysis_id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("analysis_id", "position"),
+    )
+    op.create_table(
+        "term_links",
+        sa.Column("source", sa.Integer(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("targets", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["source"], ["term_surveys.analysis_id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("source", "language"),
     )
