@@ -19,6 +19,7 @@ from app.db.tables import JobRow
 from app.desk.navigation import Start, render_tab
 from app.exports.labels import export_labels
 from app.exports.links import LinksExport, export_links
+from app.health.finding import find_health
 from app.pages.routing import page_router
 from app.pages.visitor import Visit, Visitor
 from app.search.memories import memory_of
@@ -64,6 +65,7 @@ async def books_tab(
         has_older_jobs=len(listed) < len(jobs),
         gone_corrections=len(await corrections_in(library, collection.id, gone=True)),
         gone_hidden=sum(section.gone for section in await hidden_sections(library, db, collection.id)),
+        health=await find_health(db, library, collection.id, visit.interface),
         memory=await memory_of(db, collection.id),
         refusal=refusal,
     )

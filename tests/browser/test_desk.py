@@ -13,7 +13,7 @@ from tests.samples import renamed, sections_of
 
 MARKUP = '<img src=x onerror="alert(1)"><b>bold'
 PATIENTLY = {"timeout": PATIENCE_SECONDS * 1000}
-TABS = ("", "/coverage", "/votes", "/corrections", "/export", "/settings")
+TABS = ("", "/coverage", "/health", "/votes", "/corrections", "/export", "/settings")
 
 
 @pytest.fixture
