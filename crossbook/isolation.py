@@ -29,7 +29,7 @@ Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)
 _idle: SimpleQueue["_Launcher"] = SimpleQueue()
-_LAUNCH = "import sys; sys.path[:] = sys.argv[2:]; from crossbook.isolation import _serve; _serve(int(sys.argv[1]))"
+_LAUNCH = "import sys; sys.path[:] = sys.argv[1:]; from crossbook.isolation import _serve; _serve({}, {})"
 
 
 def run_isolated(
@@ -84,7 +84,7 @@ class _Launcher:
         self.connection, theirs = Pipe()
         with theirs:
             self.process = subprocess.Popen(
-                [sys.executable, "-c", _LAUNCH, str(theirs.fileno()), *sys.path],
+                [sys.executable, "-c", _LAUNCH.format(theirs.fileno(), os.getpid()), *sys.path],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -131,11 +131,10 @@ def _stop_idle_launchers() -> None:
         _idle.get().stop()
 
 
-def _serve(descriptor: int) -> None:
+def _serve(descriptor: int, parent: int) -> None:
     """The launcher's life. Whatever ends it, the whole process group goes too."""
     caller = Connection(descriptor)
     os.set_inheritable(descriptor, False)
-    parent = os.getppid()
     try:
         while True:
             task = caller.recv()

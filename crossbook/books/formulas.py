@@ -118,7 +118,7 @@ def _html(tex: str, display: bool) -> str:
             standard = pattern.sub(replacement, standard)
     try:
         if len(tex) <= _LONGEST:
-            content = "".join(map(_serialise, convert_to_element(standard)))
+            content = "".join(map(_serialise, convert_to_element(standard, display="block" if display else "inline")))
             return f'<math display="block">{content}</math>' if display else f"<math>{content}</math>"
     except Exception:  # latex2mathml's errors share no base class, and bad TeX also trips it into built-in ones.
         pass
@@ -129,6 +129,8 @@ def _serialise(element: Element) -> str:
     """latex2mathml's own serialiser would let the `<b>` of `\\text{<b>}` through as a tag."""
     attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in element.items())
     text = html.unescape(element.text or "")
+    if element.tag == "mi" and text == "~":  # How latex2mathml sets the relation \sim.
+        return "<mo>∼</mo>"
     if element.tag == "mi":
         # An author's own command reads best as its name, and a stray column mark as nothing.
         text = "" if text == "&" else _UNKNOWN_COMMAND.sub(r"\1", text)

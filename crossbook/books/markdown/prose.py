@@ -68,6 +68,7 @@ def to_commonmark(prose: str, macros: dict[str, tex.Macro], name: str) -> str:
 
 
 def mask_formula(source: str) -> str:
+    source = _MASKED_FORMULA.sub(lambda inner: _unmasked(inner).strip("$"), source)
     return f"\ufdd5{source.encode(errors='ignore').hex()}\ufdd6"
 
 

@@ -46,7 +46,9 @@ def place_footnotes(body: HtmlElement) -> None:
     for mark in reversed(marks):
         note = _paragraph_of(by_id.pop(mark.get("href", "")[1:], None))
         paragraph = _paragraph_of(mark)
-        if note is None or paragraph is None or note is body or paragraph is body or note in mark.iterancestors():
+        if note is None or paragraph is None or note is body or paragraph is body:
+            continue
+        if note in mark.iterancestors() or mark in note.iterancestors() or note.getparent() is None:
             continue
         label = mark.text_content().strip()
         mark.tag = NOTE_MARK_TAG

@@ -33,6 +33,7 @@ def test_prices_and_code_are_not_formulas(text):
         ("\\begin{aligned} a &= b \\\\\n\n c &= d \\end{aligned}".join(["$$", "$$"]), "<mtable"),
         (r"$$x \text{ if $y$}$$", "<mi>y</mi>"),
         (r"$\R$", "ℝ"),
+        (r"$X \sim N$", "<mo>∼</mo>"),
         (r"$\Var X$", "<mi>Var</mi>"),
     ],
 )
