@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
 from benchmarks.search_data import Case, labelled, off_topic, searcher_of, section_ids
 from crossbook.search.expansion import expand
@@ -22,7 +22,6 @@ RIDGE = 0.004
 """On signals of unit spread. No weight may be negative either: there are few queries to go by."""
 HUGE_TEXT_WEIGHT = 0.5
 """At least. The books have few such sections, but a PDF without headings has many."""
-ANSWERS_LOST = 0.01
 
 
 @dataclass(frozen=True)
@@ -66,22 +65,21 @@ def fit_ranking(tables: list[Array], examples: list[Example]) -> Array:
     return minimize(loss, np.ones(len(spread)), jac=True, bounds=bounds).x.round(2)
 
 
-def fit_evidence(tables: list[Array], weights: Array, examples: list[Example]) -> tuple[Array, float]:
+def fit_evidence(tables: list[Array], weights: Array, examples: list[Example]) -> Array:
     """Tells queries whose first three sections hold a right one from those that are off topic."""
     rows, answered = [], []
     for table, example in zip(tables, examples, strict=True):
         shelf, signals = example.shelves[example.wanted], example.signals[example.wanted]
         best = [section for section, _ in best_sections(weights @ table, shelf)][:3]
         if example.right[best].any() or not example.right.any():
-            rows.append([[*signals.evidence(example.query, shelf, section), 1] for section in (best * 3)[:3]])
+            rows.append([[*signals.evidence[:, section], 1] for section in (best * 3)[:3]])
             answered.append(example.right.any())
     x, y = np.array(rows), np.array(answered)
 
     def loss(slopes: Array) -> float:
         return float(np.logaddexp(0, (x @ slopes).max(axis=1) * (1 - 2 * y)).mean() + 2e-4 * slopes[:-1] @ slopes[:-1])
 
-    slopes = minimize(loss, np.zeros(x.shape[2]), bounds=[(0, None)] * (x.shape[2] - 1) + [(None, None)]).x.round(2)
-    return slopes, float(np.quantile(expit((x @ slopes).max(axis=1))[y], ANSWERS_LOST).round(2))
+    return minimize(loss, np.zeros(x.shape[2]), bounds=[(0, None)] * (x.shape[2] - 1) + [(None, None)]).x.round(2)
 
 
 def fit(shared: Path, with_model: bool) -> Weights:
@@ -94,8 +92,8 @@ def fit(shared: Path, with_model: bool) -> Weights:
             feedback = gather_feedback(example.shelves, [first @ signals.values for signals in example.signals])
             tables[number] = np.vstack([tables[number], feedback[example.wanted]])
         last = fit_ranking(tables, examples)
-    evidence, least = fit_evidence(tables, last, examples)
-    return Weights(tuple(first.tolist()), tuple(last.tolist()) if with_model else (), tuple(evidence.tolist()), least)
+    evidence = fit_evidence(tables, last, examples)
+    return Weights(tuple(first.tolist()), tuple(last.tolist()) if with_model else (), tuple(evidence.tolist()))
 
 
 def main() -> None:

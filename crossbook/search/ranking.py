@@ -12,6 +12,8 @@ from crossbook.search.query import Query
 from crossbook.search.shelf import Shelf
 from crossbook.search.signals import Signals, gather_feedback, gather_signals
 
+_LEAST_CHANCE = 0.25
+"""Low, since a right answer withheld costs more than a doubtful one that is marked as such."""
 _TEMPERATURE = 4.0
 _LEAST_SHARE_OF_THE_BEST = 0.2
 
@@ -24,21 +26,17 @@ class Weights:
     """For `SIGNALS` and then `FEEDBACK`."""
     evidence: tuple[float, ...]
     """For `EVIDENCE`, and then a constant."""
-    least_chance: float
-    """Below it, the books are taken not to cover the query."""
 
 
 WITH_MODEL = Weights(
-    first_pass=(10.57, 12.44, 3.52, 1.68, 1.15, 1.0, 1.52, 0.34, 0.16, 0.5),
-    second_pass=(6.95, 8.19, 2.01, 1.33, 0.83, 0.78, 0.87, 0.26, 0.21, 0.5, 3.77, 1.28),
-    evidence=(8.44, 6.65, 6.66, -10.13),
-    least_chance=0.32,
+    first_pass=(6.22, 8.02, 12.81, 17.03, 2.26, 0.82, 0.48, 2.04, 0.9, 0.99, 2.03, 0.3, 0.11, 0.5),
+    second_pass=(4.28, 5.52, 10.22, 11.59, 1.5, 0.64, 0.47, 1.8, 0.7, 0.81, 1.5, 0.26, 0.15, 0.5, 2.31, 2.21, 0.69),
+    evidence=(8.93, 6.77, 7.15, 1.5, -11.25),
 )
 WITHOUT_MODEL = Weights(
-    first_pass=(0.0, 0.0, 0.0, 3.85, 0.45, 1.25, 7.22, 0.48, 0.21, 1.52),
+    first_pass=(0.0, 0.0, 0.0, 0.0, 0.0, 1.9, 0.64, 2.77, 0.57, 1.25, 6.56, 0.5, 0.09, 1.42),
     second_pass=(),
-    evidence=(0.0, 0.0, 4.29, -1.96),
-    least_chance=0.17,
+    evidence=(0.0, 0.0, 5.21, 0.0, -2.36),
 )
 
 
@@ -55,10 +53,9 @@ class Ranking:
 
     def chance(self, section: int) -> float:
         """That the section is about the query; 0 if that is too unlikely to show it."""
-        weights = _weights(self.query)
-        *slopes, constant = weights.evidence
-        chance = 1 / (1 + math.exp(-(self.signals.evidence(self.query, self.shelf, section) @ slopes + constant)))
-        return chance if chance >= weights.least_chance else 0
+        *slopes, constant = _weights(self.query).evidence
+        chance = 1 / (1 + math.exp(-(self.signals.evidence[:, section] @ slopes + constant)))
+        return chance if chance >= _LEAST_CHANCE else 0
 
 
 def rank(query: Query, shelves: Sequence[Shelf], expansions: Sequence[Expansion]) -> list[Ranking]:
@@ -66,7 +63,7 @@ def rank(query: Query, shelves: Sequence[Shelf], expansions: Sequence[Expansion]
     signals = [gather_signals(query, expansion, shelf) for expansion, shelf in zip(expansions, shelves, strict=True)]
     scores = [np.array(weights.first_pass, np.float32) @ found.values for found in signals]
     if query.vector is None:
-        scores = [np.where(found.covered > 0, score, -np.inf) for found, score in zip(signals, scores, strict=True)]
+        scores = [np.where(found.has_a_word, score, -np.inf) for found, score in zip(signals, scores, strict=True)]
     else:
         scores = [
             np.array(weights.second_pass, np.float32) @ np.vstack([found.values, feedback])

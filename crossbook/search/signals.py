@@ -15,8 +15,12 @@ from crossbook.search.shelf import Shelf
 SIGNALS = (
     "passage",
     "passage below",
+    "passage, for a long query",
+    "topic, for a long query",
     "title",
     "words",
+    "best word",
+    "words covered",
     "pairs",
     "concepts",
     "words in the title",
@@ -24,9 +28,10 @@ SIGNALS = (
     "has text",
     "is not huge",
 )
-FEEDBACK = ("like the best in other languages", "like the best in its own")
-EVIDENCE = ("passage", "topic", "words covered")
+FEEDBACK = ("like the best in other languages", "its parent is", "like the best in its own language")
+EVIDENCE = ("passage", "topic", "words covered", "the query is long")
 
+_SHORT_QUERY, _LONG_QUERY = 2, 20
 _TITLE_MENTIONS = 5
 _SMOOTHING = 800
 """Dirichlet's μ, in tokens."""
@@ -41,34 +46,41 @@ _FEEDBACK_WITHIN = 3.0
 class Signals:
     values: Floats
     """(signal x section)"""
-    covered: Floats
-    """The share of the query's words that the section has, rare ones counting for more. (section)"""
+    evidence: Floats
+    """That a section answers the query at all, rather than being the least bad. (evidence x section)"""
 
-    def evidence(self, query: Query, shelf: Shelf, section: int) -> Floats:
-        """That the section answers the query at all, rather than being the least bad; see `EVIDENCE`."""
-        passage = self.values[[SIGNALS.index("passage"), SIGNALS.index("passage below")], section].max()
-        topic = (
-            0 if query.vector is None else unit((query.vector - shelf.passages.mean)[None])[0] @ shelf.topics[section]
-        )
-        covered = self.covered[section : shelf.outline.end[section]].max()
-        return np.array([passage, topic, covered], np.float32)
+    @property
+    def has_a_word(self) -> NDArray[np.bool_]:
+        return np.asarray(self.values[SIGNALS.index("words")] > 0)
 
 
 def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
-    passage, title = np.zeros((2, len(shelf)), np.float32)
+    passage, title, topic = np.zeros((3, len(shelf)), np.float32)
     if query.vector is not None:
         passage = np.maximum.reduceat(shelf.passages.vectors @ query.vector, shelf.first_passages)
         title = shelf.titles @ query.vector
+        topic = shelf.topics @ unit((query.vector - shelf.passages.mean)[None])[0]
+    below = _best_child(passage, shelf)
+    is_long = np.interp(np.log(max(len(query.words), 1)), np.log([_SHORT_QUERY, _LONG_QUERY]), [0, 1])
     words = mentions(expansion.words, shelf)
+    prominent = prominence(words, shelf)
+    best_word = np.zeros(len(shelf), np.float32)
+    np.maximum.at(best_word, prominent.indices, prominent.data)
     rarity = np.log((len(shelf) + 1) / (np.diff(words.indptr) + 0.5)).astype(np.float32)
     rarity /= max(rarity.sum(), 1e-6)
+    sureness = _sureness(expansion.words)
+    covered = (rarity * sureness * len(sureness)) @ _at_most_one(words)
     in_title = _at_most_one(expansion.words @ shelf.title_counts)
     length = shelf.outline.own_length + 10
     values = [
         passage,
-        _best_child(passage, shelf),
+        below,
+        passage * is_long,
+        topic * is_long,
         title,
-        _sureness(expansion.words) @ prominence(words, shelf),
+        sureness @ prominent,
+        best_word,
+        covered,
         _sureness(expansion.pairs) @ prominence(mentions(expansion.pairs, shelf), shelf),
         _sureness(expansion.concepts) @ prominence(mentions(expansion.concepts, shelf), shelf),
         (rarity @ in_title) * np.minimum(in_title.sum(axis=0) / np.maximum(shelf.title_lengths, 1), 1),
@@ -76,8 +88,9 @@ def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
         np.log(np.minimum(length / _FULL_TEXT, 1)),
         -np.log(np.maximum(length / _HUGE_TEXT, 1)),
     ]
-    covered = (rarity * _sureness(expansion.words) * len(rarity)) @ _at_most_one(words)
-    return Signals(np.array(values, np.float32), covered)
+    covered = np.maximum(covered, _best_child(covered, shelf))
+    evidence = [np.maximum(passage, below), topic, covered, np.full(len(shelf), is_long)]
+    return Signals(np.array(values, np.float32), np.array(evidence, np.float32))
 
 
 def gather_feedback(shelves: Sequence[Shelf], scores: Sequence[Floats]) -> list[Floats]:
@@ -94,7 +107,8 @@ def gather_feedback(shelves: Sequence[Shelf], scores: Sequence[Floats]) -> list[
     for shelf, own in zip(shelves, topics, strict=True):
         others = [topic for topic in topics if topic is not own] or [own]
         both = np.array([np.sum(others, axis=0), own])
-        found.append(unit(both / np.abs(both).max(axis=1, keepdims=True, initial=1e-30)) @ shelf.topics.T)
+        like_others, like_own = unit(both / np.abs(both).max(axis=1, keepdims=True, initial=1e-30)) @ shelf.topics.T
+        found.append(np.array([like_others, like_others[shelf.outline.parent], like_own]))
     return found
 
 
