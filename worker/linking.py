@@ -16,6 +16,7 @@ from app.db.tables import AnalysisRow, BookRow, EditionRow, JobKind, JobRow, Pai
 from crossbook.linking.types import Linker, Links
 from crossbook.profiles.translations import Marks, mark_translations
 from worker.context import BUILT, READ, Context
+from worker.indexing import store_index
 from worker.planning import plan, plan_collection
 
 _COPY_LINKS = 'COPY links (source, "position", language, best, target, packed) FROM STDIN (FORMAT binary)'
@@ -29,6 +30,7 @@ def build(context: Context, analysis_id: int) -> None:
         book = load_book(db, analysis.edition_id)
         previous = _previous_vectors(db, analysis.collection_id, book.id)
     vectors = linker.prepare(book, previous, context.progress(JobRow.edition_id == analysis.edition_id, READ, BUILT))
+    store_index(context, analysis_id, book, vectors)
     built = {"built": True, "vectors": vectors.to_bytes(), "terms": orjson.dumps(vectors.terms)}
     with context.sessions.begin() as db:
         db.execute(lock_collection(analysis.collection_id))
