@@ -45,23 +45,29 @@ class Candidates:
     evidence: list[Evidence]
 
 
-def gather_candidates(a: Surveyed, b: Surveyed, there: Alignment, back: Alignment) -> tuple[Candidates, Candidates]:
-    """From a into b, and from b into a. `there` and `back` are the confident links between their sections."""
+def gather_candidates(
+    a: Surveyed, b: Surveyed, there: Alignment, back: Alignment, *, discover: bool = False
+) -> tuple[Candidates, Candidates]:
+    """From a into b, and from b into a. `there` and `back` are the confident links between their sections.
+
+    `discover` adds the translations that only ESA suggests. They are too often a neighbouring term: see docs/terms.md.
+    """
     # Sums of floats depend on their order, so a pair is always worked out the same way round.
     if b.vectors.digest < a.vectors.digest:
-        return gather_candidates(b, a, back, there)[::-1]
+        return gather_candidates(b, a, back, there, discover=discover)[::-1]
     lexicon = induce_lexicon(a.vectors, b.vectors)
     of_a, of_b = interpret(a.vectors, b.vectors, there, back)
-    return _one_way(a, b, lexicon, of_a, of_b), _one_way(b, a, lexicon.T.tocsr(), of_b, of_a)
+    return _one_way(a, b, lexicon, of_a, of_b, discover), _one_way(b, a, lexicon.T.tocsr(), of_b, of_a, discover)
 
 
 def _one_way(
-    source: Surveyed, target: Surveyed, lexicon: sparse.csr_array, ours: Meanings, theirs: Meanings
+    source: Surveyed, target: Surveyed, lexicon: sparse.csr_array, ours: Meanings, theirs: Meanings, discover: bool
 ) -> Candidates:
     anchors, places = source.survey.anchors, target.survey.places
     words, their_words = source.vectors.vocabulary, target.vectors.vocabulary
     same_concept = (words.concepts @ their_words.concepts.T).tocsr()
-    term, translation = _translations(source, target, lexicon, same_concept, ours, theirs)
+    pairs = [_translations(lexicon, same_concept, places), *(_discovered(source, target, ours, theirs) if discover else ())]
+    term, translation = np.unique(np.concatenate(pairs), axis=0).astype(np.int32).T
     weight = _entries(lexicon, term, translation)
     of_translation = {
         "in_lexicon": weight,
@@ -92,21 +98,12 @@ def _one_way(
     return Candidates(anchor, place[route], evidence)
 
 
-def _translations(
-    source: Surveyed,
-    target: Surveyed,
-    lexicon: sparse.csr_array,
-    same_concept: sparse.csr_array,
-    ours: Meanings,
-    theirs: Meanings,
-) -> tuple[Positions, Positions]:
-    """Terms of the source, in order, with terms that the target introduces and that may mean the same."""
+def _translations(lexicon: sparse.csr_array, same_concept: sparse.csr_array, places: Places) -> NDArray[np.intp]:
+    """Terms of the source, with terms that the target introduces and that may mean the same. (pair x 2)"""
     known = (lexicon + same_concept.sign() * np.float32(_LEAST_WEIGHT)).tocoo()
-    kept = np.flatnonzero((known.data >= _LEAST_WEIGHT) & np.isin(known.col, target.survey.places.term))
+    kept = np.flatnonzero((known.data >= _LEAST_WEIGHT) & np.isin(known.col, places.term))
     kept = kept[best_of_each(known.row[kept], known.data[kept], _TRANSLATIONS_PER_TERM)]
-    pairs = [np.column_stack([known.row[kept], known.col[kept]]), *_discovered(source, target, ours, theirs)]
-    term, translation = np.unique(np.concatenate(pairs), axis=0).astype(np.int32).T
-    return term, translation
+    return np.column_stack([known.row[kept], known.col[kept]])
 
 
 def _discovered(source: Surveyed, target: Surveyed, ours: Meanings, theirs: Meanings) -> Iterator[NDArray[np.intp]]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from crossbook.linking.default.arrays import Floats
 from crossbook.linking.default.vocabulary import TokenStream, Vocabulary
+from crossbook.terms.arrays import floats
 from crossbook.terms.cues import cues_of
 from crossbook.text.analysis import Analyzer
 
@@ -96,7 +97,7 @@ class Occurrences:
     def share_of_topic(self) -> Floats:
         """For one in a title: 1 for "median" in "Mean and median", and 1/2 in "The sample median"."""
         topic = np.searchsorted(self._places(self._cues.title_break), self._starts, "right") + self.tokens.text
-        return np.minimum(self.words / np.bincount(topic)[topic[self.first]], 1).astype(np.float32)
+        return floats(np.minimum(self.words / np.bincount(topic)[topic[self.first]], 1))
 
     def lies_inside(self, longer: Flags) -> Flags:
         """Whether each is part of one of these occurrences that has more words."""
@@ -113,7 +114,7 @@ class Occurrences:
     @cached_property
     def _sentence(self) -> Indexes:
         """(token)"""
-        return np.searchsorted(self._sentence_ends, self._starts)
+        return np.asarray(np.searchsorted(self._sentence_ends, self._starts))
 
     @cached_property
     def _sentence_ends(self) -> Indexes:

@@ -203,8 +203,8 @@ class _Uses:
         own = self._per_cell(self.alone)
         so_far = np.append(0, np.cumsum(own))
 
-        def uses_before(position: NDArray[np.integer] | int) -> NDArray[np.float64]:
-            return so_far[np.searchsorted(self.keys, term * self.size + position)]
+        def uses_before(position: NDArray[np.integer] | int) -> Floats:
+            return floats(so_far[np.searchsorted(self.keys, term * self.size + position)])
 
         earlier, total = so_far[:-1] - uses_before(0), uses_before(self.size) - uses_before(0)
         title_share = np.zeros(len(term))
@@ -219,10 +219,12 @@ class _Uses:
         )
         indexed, is_stock = np.isin(self.keys, self.indexed), self.is_stock[section]
         earliness = 1 - earlier / (total + 1)
+        # "The normal distribution" is not where "distribution" is introduced.
+        is_narrower = is_titled & (self._per_cell(self.in_title & ~self.inside) == 0)
         opens_text = np.zeros(len(term))
         np.maximum.at(opens_text, self.cell, self.alone * np.exp(-found.start / _OPENING))
         promise = 4 * title_share**2 + 3 * indexed + 0.5 * named + named_exactly + described + in_definition
-        promise += 1.5 * earliness + 0.5 * np.log1p(np.minimum(uses, 20)) - 2 * is_stock
+        promise += 1.5 * earliness + 0.5 * np.log1p(np.minimum(uses, 20)) - 2 * is_stock - is_narrower
         is_introduced = is_titled | indexed | named | described | in_definition | self.in_glossary[term] | (uses > 2)
         is_real = self._per_cell(self.in_text | self.in_title) > 0
         candidates = np.flatnonzero(is_introduced & is_real & (outline.within @ outline.own_length > 0)[section])
