@@ -7,10 +7,11 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx2
+import psutil
 import psycopg
 
 from app.db.embedded import running_url
@@ -163,11 +164,24 @@ class Served(Process):
             return cursor.fetchall() if cursor.description is not None else None
 
     @contextmanager
+    def holding(self, statement, *parameters):
+        """Keeps the locks that the statement takes."""
+        with psycopg.connect(self.database_url) as connection:
+            connection.execute(statement, parameters)
+            yield
+
     def links_held_back(self):
         """Workers can read and build, but store no links."""
-        with psycopg.connect(self.database_url) as connection:
-            connection.execute("LOCK links IN SHARE MODE")
-            yield
+        return self.holding("LOCK links IN SHARE MODE")
+
+    @property
+    def worker(self):
+        def running():
+            with suppress(psutil.Error):
+                children = psutil.Process(self.popen.pid).children()
+                return next((child for child in children if child.cmdline()[-1:] == ["worker"]), None)
+
+        return eventually(running)
 
 
 def demo_file(language):

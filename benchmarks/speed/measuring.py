@@ -41,14 +41,10 @@ class Load:
     errors: int
 
 
-def worker_of(served: Served) -> psutil.Process:
-    return next(child for child in psutil.Process(served.popen.pid).children() if child.cmdline()[-1] == "worker")
-
-
 @contextmanager
 def measured(served: Served, label: str) -> Iterator[Measure]:
     """Wall time, and the peak resident memory of the worker with its readers."""
-    measure, done, worker = Measure(), Event(), worker_of(served)
+    measure, done, worker = Measure(), Event(), served.worker
 
     def watch() -> None:
         while not done.wait(0.25):
