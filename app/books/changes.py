@@ -40,6 +40,7 @@ async def upload_book(
 async def set_draft(db: AsyncSession, book: BookEntry, draft: bool) -> None:
     await db.execute(lock_collection(book.collection_id))
     await db.execute(update(BookRow).filter_by(id=book.id, collection_id=book.collection_id).values(draft=draft))
+    await db.execute(enqueue(Task.PLAN, collection_id=book.collection_id))  # Term links leave drafts out.
 
 
 async def remove_book(db: AsyncSession, book: BookEntry) -> None:
