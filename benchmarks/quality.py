@@ -24,7 +24,7 @@ Fit = Callable[[list[Example]], Ranker]
 Ranked = list[tuple[Example, Ranker]]
 
 
-def without_the_target_book(examples: list[Example], fit: Fit) -> Ranked:
+def without_the_target_book(examples: list[Example], fit: Fit, folds: int = 6) -> Ranked:
     """Each target book is scored by weights that saw no pair with that book or its translation on either side."""
 
     def work(book: str) -> str:
@@ -33,7 +33,7 @@ def without_the_target_book(examples: list[Example], fit: Fit) -> Ranked:
     scored = [example for example in examples if example.reported]
     # Books of different subjects are left out together, which saves fits and takes little from each.
     places = {
-        book: place
+        book: place % folds
         for subject in SUBJECTS
         for place, book in enumerate(sorted({work(e.target) for e in scored if e.subject == subject}))
     }

@@ -133,6 +133,8 @@ def _calibrate(examples: list[Example], scores: list[Floats]) -> Calibration:
     unfitted = Calibration(related_from=np.mean(usual_kinships), weights=[], weak_below=0)
     rows, matches, weights, firsts = [], [], [], []
     for example, scored in zip(examples, scores, strict=True):
+        if not example.drawn_at_random:
+            continue
         best = np.argsort(-scored, axis=1)[:, :5]
         ranked = np.take_along_axis(unfitted.grounds(scored, example.signals.values), best[..., None], axis=1)
         rows.append(ranked.reshape(-1, ranked.shape[-1]))

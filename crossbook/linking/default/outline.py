@@ -17,7 +17,7 @@ class Outline:
     end: Positions
     """A section and all below it hold the positions up to, not including, this one."""
     own_length: Floats
-    """Tokens of the section's own text."""
+    """Words of the section's own text, without stop words."""
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -36,7 +36,7 @@ class Outline:
 
     @cached_property
     def size(self) -> Floats:
-        """The logarithm of the tokens in the section and all below it."""
+        """The logarithm of the words in the section and all below it."""
         return np.asarray(np.log(self.within @ self.own_length + 10), np.float32)
 
     @cached_property

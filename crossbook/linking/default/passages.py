@@ -12,8 +12,8 @@ from crossbook.linking.default.encodings import Encodings
 from crossbook.linking.default.vocabulary import TokenStream
 from crossbook.text.formulas import FORMULA
 
-_PASSAGE_TOKENS = 42
-"""Without stop words; about 130 of the model's tokens."""
+_PASSAGE_WORDS = 27
+"""Without stop words; about 90 of the model's tokens. Longer ones cost more and link no better."""
 _MOST_PASSAGES = 3
 _SHORT_FORMULA = 16
 _TEX = re.compile(r"\\[a-zA-Z]+|[$\\{}^_]")
@@ -39,7 +39,7 @@ def choose_passages(tokens: TokenStream, text: int) -> list[str]:
     The choice looks at that text alone, so that editing one section leaves the passages of the others as they are.
     """
     first, last = np.searchsorted(tokens.text, [text, text + 1])
-    count = max(1, round((last - first) / _PASSAGE_TOKENS))
+    count = max(1, round(tokens.lengths[text] / _PASSAGE_WORDS))
     bounds = np.linspace(first, last, count + 1).astype(int)
     cuts = [0, *tokens.start[bounds[1:-1]].tolist(), None]
     chosen = range(count) if count <= _MOST_PASSAGES else _most_telling(tokens.word[first:last], bounds - first)

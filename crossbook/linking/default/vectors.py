@@ -79,7 +79,7 @@ def build_vectors(
     outline = Outline(
         parent=np.array([node.position if node.parent is None else node.parent for node in nodes], np.int32),
         end=np.array([node.end for node in nodes], np.int32),
-        own_length=tokens.sizes[: len(nodes)].astype(np.float32),
+        own_length=tokens.lengths[: len(nodes)],
     )
     titles = [plain(title) for title in titles]
     passages = [(at, f"{title}. {text}") for at, title in enumerate(titles) for text in choose_passages(tokens, at)]

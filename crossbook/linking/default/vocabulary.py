@@ -25,6 +25,8 @@ _PHRASES_PER_WORD = 0.35
 _PHRASE_COUNT = 4
 _PHRASE_COHESION = 0.08
 _TRIPLE_SHARE = 0.7
+_WORDS_PER_OVERLAPPING_TOKEN = 0.25
+"""In scripts without spaces every character starts a token."""
 _SPELLINGS_SAMPLED = 15
 # What may stand inside a phrase: a space, a hyphen, or a short stop word as in "écart à la moyenne".
 _JOINT = re.compile(r"[-–]?|(?:['’]s)?\s| ?(?:[^\W\d]{1,3}[ '’]){1,2}")
@@ -80,6 +82,10 @@ class TokenStream:
         self.sizes = np.array([len(row) for row in rows], np.int32)
         self.text = np.repeat(np.arange(len(texts), dtype=np.int32), self.sizes)
         self.word, self.start, self.end = np.concatenate([row.reshape(-1, 3) for row in rows]).T
+        overlaps = (self.start < np.roll(self.end, 1)) & (self.start > np.roll(self.start, 1))
+        words = np.where(overlaps, _WORDS_PER_OVERLAPPING_TOKEN, 1)
+        self.lengths = np.bincount(self.text, words, len(texts)).astype(np.float32)
+        """Of each text, in words."""
 
     def spelling(self, first: int, last: int) -> str:
         return self.texts[int(self.text[first])][self.start[first] : self.end[last]]
