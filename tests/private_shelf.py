@@ -47,7 +47,7 @@ def private_shelf(served):
     """Section 1 of the English book is pinned to section 1 of the others. Tests must not change it."""
     shelf = Shelf(served.api, served.api.new_collection(title=MARKUP))
     api = shelf.api
-    api.succeeded(api.send_glossary(shelf.id, ("terms.csv", "en,fr\nvariance <i>,écart <i>\nmean,moyenne\n".encode())))
+    api.succeeded(api.send_glossary(shelf.id, ("terms.csv", "en,fr\nvariance,écart <i>\nmean,moyenne\n".encode())))
     jobs = [
         api.send_book(shelf.id, shelf.book(language), content, language=language)
         for language, content in {"en": _english(), "fr": _french(), "ar": _arabic(), "de": ("a.pdf", _pdf())}.items()
@@ -137,8 +137,7 @@ def _pdf():
     section("2 Streuung", 0, SHOWN_INK, width=45)
     section("2.1 Aufgaben", 1, SHOWN_INK, width=45)
     pdf.y = 100
-    pdf.prose(x=320, width=45, sentences=3)
-    section("2.2 Lösungen", 1, HIDDEN_INK, x=320, width=45)
+    section("2.2 Lösungen", 1, HIDDEN_INK, x=320, width=15)
     pdf.turn()
     section("3 Ende", 0, SHOWN_INK)
     pdf.turn()

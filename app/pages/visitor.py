@@ -111,7 +111,7 @@ class Visit:
         self._set_cookie(response, SESSION_COOKIE, "", 0)
 
     def remember_choices(self, response: Response) -> None:
-        if self.request.headers.get("sec-fetch-dest") != "iframe" and self.grant is None:
+        if self.request.headers.get("sec-fetch-dest") != "iframe":
             for name, code in self.carried.items():
                 self._set_cookie(response, f"crossbook_{name}", code, _CHOICE_SECONDS)
 

@@ -35,7 +35,7 @@ class Part:
     card: Card
     html: Markup
     cuttings: list[Cutting] | None
-    """None unless it is shown as the pages of its PDF."""
+    """None unless it is shown as the pages of its PDF. Empty if an earlier part already shows them."""
 
 
 @dataclass(frozen=True, slots=True)

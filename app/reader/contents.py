@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from app.db.outlines import Card
 from app.library import Library, Place
 
-_NUMBER = re.compile(r"(?:\d{1,3}|[A-Z])(?:\.\d{1,3})*")
+_NUMBER = re.compile(r"(?:\d{1,3}|[A-Z]|[IVX]{2,5})(?:\.\d{1,3})*")
 _NEARBY = 150
 """The most siblings listed on either side of the open section."""
 

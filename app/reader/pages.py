@@ -3,10 +3,12 @@ from fastapi import Response
 from app.pages.rendering import render, templates
 from app.pages.routing import page_router
 from app.pages.visitor import PanelVisitor, Visitor
+from app.profiles.finding import find_profile
 from app.reader.content import content_of
 from app.reader.contents import printed_numbers, surroundings_of, tree_of
 from app.reader.granting import keep_to_section
 from app.reader.matches import Picked, confidence_level, languages_of, pane_of
+from app.terms.marking import with_terms
 
 router = page_router()
 templates.filters["confidence_level"] = confidence_level
@@ -40,16 +42,21 @@ async def show_book(book: str, visit: Visitor) -> Response:
 async def show_section(book: str, section: str, choice: Picked, visit: Visitor) -> Response:
     library = visit.library
     entry = library.book(book)
-    if entry.analysis_id is None:
+    if entry.analysis_id is None or entry.language is None:
         return await show_book(book, visit)
     source = await library.section(entry, section)
-    content = await content_of(visit, source, as_text=choice.text)
+    content, terms = await with_terms(visit, await content_of(visit, source, as_text=choice.text))
+    # Not the request's transaction, which would keep its connection while PDF pages are drawn.
+    async with library.service.sessions.begin() as db:
+        profile = await find_profile(db, library, source, visit.language or entry.language)
     return render(
         visit,
         "reader/read.html",
         collection=library.collection(entry.collection_id),
         languages=languages_of(visit, entry.collection_id),
         content=content,
+        terms=terms,
+        profile=profile,
         around=surroundings_of(library, source, content.parts[-1].card),
         pane=await pane_of(visit, source, choice, open_best=True),
     )

@@ -64,6 +64,7 @@ def test_a_private_panel_works_in_a_platforms_frame_without_cookies(page, embed,
     panel.get_by_role("button", name="Yes").click()
     expect(panel.locator("#vote")).to_contain_text("Thank you")
     expect(panel.get_by_role("link", name="Read side by side")).to_have_count(0)
+    expect(embed(shelf.sign()).locator(".found")).to_contain_text("Mittelwert")  # The language is remembered.
     assert page.context.cookies() == []
     assert not any(
         "token" in request.headers.get("referer", "") for request in requests if "/embed/" not in request.url

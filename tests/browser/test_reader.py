@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.courses import untouched_course
+from tests.harness import PATIENCE_SECONDS, eventually
 from tests.private_shelf import MARKUP, private_shelf
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -47,6 +48,13 @@ def test_without_a_match_the_weaker_links_come_on_request(page):
     title = second.locator("b").inner_text()
     second.click()
     expect(match.locator("header h2")).to_contain_text(title)
+
+
+def test_highlighted_text_can_be_searched_for(page):
+    page.goto("/read/demo-en/5.1?lang=de&ui=en")
+    page.locator("#source .prose p").first.select_text()
+    link(page, "Search for the highlighted text").click(timeout=PATIENCE_SECONDS * 1000)
+    expect(page.locator("main")).to_contain_text("Aufbau eines Signifikanztests", timeout=PATIENCE_SECONDS * 1000)
 
 
 def test_a_phone_shows_one_pane_at_a_time_and_never_scrolls_sideways(new_page, shelf, assert_accessible):
@@ -105,14 +113,25 @@ def test_a_printed_page_that_fails_to_load_gives_way_to_its_text(page, shelf):
     assert page.locator("#source .prose > div").bounding_box()["height"] > 50
 
 
-def test_markup_in_titles_text_and_terms_stays_text(page, shelf):
+def test_markup_in_titles_and_text_stays_text(page, shelf):
     token = shelf.token(scope="reader")
     panel = shelf.page("en", "1", "embed") + "?lang=fr"
     opened = f"{panel}&book={shelf.book('fr')}&match=1"
     for address in ("/?", f"/read/{shelf.book('en')}?", shelf.page("en", "1") + "?lang=fr&weaker=1", panel, opened):
         page.goto(f"{address}&token={token}")
         expect(page.locator("main")).to_contain_text(MARKUP)
-        expect(page.locator("img[src=x], [onerror], main i, :is(h1, h2, h3, cite, b, bdi, .prose p) > b")).to_have_count(0)
+        expect(
+            page.locator("img[src=x], [onerror], main i, :is(h1, h2, h3, cite, b, bdi, .prose p) > b")
+        ).to_have_count(0)
+
+
+def test_markup_in_a_glossarys_term_stays_text(page, shelf):
+    def vocabulary():
+        page.goto(shelf.sign("1.1", scope="reader", lang="fr"))
+        return page.locator(".vocabulary").all_text_contents()
+
+    assert "écart <i>" in eventually(vocabulary)[0]
+    expect(page.locator("main i")).to_have_count(0)
 
 
 @pytest.mark.parametrize("scripts", [True, False])

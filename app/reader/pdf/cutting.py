@@ -17,29 +17,48 @@ def own_pages(cards: list[Card], card: Card) -> range:
     return range(card.pages[0], _end(cards, card)[0] + 1)
 
 
-def cut(cards: list[Card], card: Card, sheets: Mapping[int, Sheet], withheld: list[Card]) -> list[Cutting] | None:
-    """None if the section's pages cannot be shown without showing some of a withheld one."""
-    assert card.pages
-    cuttings = []
-    for page in own_pages(cards, card):
-        sheet = sheets[page]
-        top, bottom = _span(cards, card, page, sheet)
-        rows = len(sheet.inked)
-        start, stop = math.ceil(top * rows), int(bottom * rows)
-        inked = sheet.inked.count(1, start, stop)
-        if page > card.pages[1] and (not sheet.divisible or inked < _RUNNING_HEAD * rows):
-            continue
-        if not inked:
-            continue
-        for other in withheld:
-            if page in own_pages(cards, other):
-                other_top, other_bottom = _span(cards, other, page, sheet)
-                if max(top, other_top) < min(bottom, other_bottom):
-                    return None
-        top = max(top, (sheet.inked.find(1, start, stop) - 2) / rows)
-        bottom = min(bottom, (sheet.inked.rfind(1, start, stop) + 3) / rows)
-        cuttings.append(Cutting(page, sheet.left, top, sheet.right, bottom, sheet.aspect))
-    return cuttings
+class Cutter:
+    """For a book's sections, the sheets of the pages in question, and the sections that must not be seen."""
+
+    def __init__(self, cards: list[Card], sheets: Mapping[int, Sheet], withheld: list[Card]) -> None:
+        self._cards = cards
+        self._sheets = sheets
+        self._indivisible = {
+            card.pages[0]
+            for card in cards
+            if card.pages and card.pages[0] in sheets
+            if any(top < (card.top or 0) < bottom for top, bottom in sheets[card.pages[0]].tangles)
+        }
+        self._withheld = [
+            (page, *self._span(card, page)) for card in withheld for page in own_pages(cards, card) if page in sheets
+        ]
+
+    def cut(self, card: Card) -> list[Cutting] | None:
+        """None if the section's pages cannot be shown without some of a withheld one, or are blank."""
+        assert card.pages
+        cuttings = []
+        for page in own_pages(self._cards, card):
+            sheet = self._sheets[page]
+            top, bottom = self._span(card, page)
+            rows = len(sheet.inked)
+            start, stop = math.ceil(top * rows), int(bottom * rows)
+            inked = sheet.inked.count(1, start, stop)
+            past_its_text = page > card.pages[1]
+            if not inked or (past_its_text and (page in self._indivisible or inked < _RUNNING_HEAD * rows)):
+                continue
+            if any(page == on and max(top, upper) < min(bottom, lower) for on, upper, lower in self._withheld):
+                return None
+            top = max(top, (sheet.inked.find(1, start, stop) - 2) / rows)
+            bottom = min(bottom, (sheet.inked.rfind(1, start, stop) + 3) / rows)
+            cuttings.append(Cutting(page, sheet.left, top, sheet.right, bottom, sheet.aspect))
+        return cuttings or None
+
+    def _span(self, card: Card, page: int) -> tuple[float, float]:
+        assert card.pages
+        if page in self._indivisible:
+            return 0.0, 1.0
+        last_page, end = _end(self._cards, card)
+        return (card.top or 0.0) if page == card.pages[0] else 0.0, end if page == last_page else 1.0
 
 
 def _end(cards: list[Card], card: Card) -> tuple[int, float]:
@@ -48,11 +67,3 @@ def _end(cards: list[Card], card: Card) -> tuple[int, float]:
     if following is None or following.pages is None:
         return card.pages[1], 1.0
     return following.pages[0], following.top or 0.0
-
-
-def _span(cards: list[Card], card: Card, page: int, sheet: Sheet) -> tuple[float, float]:
-    assert card.pages
-    if not sheet.divisible:
-        return 0.0, 1.0
-    last_page, end = _end(cards, card)
-    return (card.top or 0.0) if page == card.pages[0] else 0.0, end if page == last_page else 1.0

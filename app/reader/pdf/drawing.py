@@ -2,7 +2,6 @@
 
 import io
 import math
-from itertools import combinations
 from pathlib import Path
 from statistics import median
 
@@ -10,6 +9,7 @@ import numpy as np
 from PIL.Image import Image
 
 from app.reader.pdf.types import CUTTING_WIDTH, Cutting, Sheet
+from crossbook.books.pdf.columns import in_reading_order
 from crossbook.books.pdf.document import open_pdf
 from crossbook.books.pdf.extraction import extract_page
 from crossbook.books.pdf.render import render_page
@@ -22,8 +22,6 @@ _PAPER = 245
 """Grey levels from here up are blank."""
 _MARGIN = 0.008
 _NARROWEST = 0.4
-_PROSE_LENGTH = 20
-_LINES_IN_A_COLUMN = 4
 
 
 def usual_margins(pdf: Path, _: Progress) -> list[tuple[float, float]]:
@@ -52,7 +50,7 @@ def survey(pdf: Path, numbers: list[int], margins: list[tuple[float, float]], _:
             left, right = 0, 1
         upright = math.isclose(text.height, height, rel_tol=0.02)
         rows = _ink(picture).any(axis=1).tobytes()
-        sheets.append(Sheet(height / width, left, right, rows, upright and not _has_columns(text)))
+        sheets.append(Sheet(height / width, left, right, rows, _tangles(text) if upright else [(0, 1)]))
     return sheets
 
 
@@ -77,12 +75,12 @@ def _extent(picture: Image) -> tuple[float, float]:
     return (int(columns[0]) / picture.width, int(columns[-1] + 1) / picture.width) if columns.size else (0.5, 0.5)
 
 
-def _has_columns(page: Page) -> bool:
-    """Lines of prose stand side by side. Table cells are too short or too few in letters to count."""
-    prose = [line for line in page.lines if sum(map(str.isalpha, line.text)) >= _PROSE_LENGTH]
-    beside = {
-        one
-        for one, other in combinations(prose[:1000], 2)
-        if abs(one.baseline - other.baseline) < one.size and (one.right < other.left or other.right < one.left)
-    }
-    return len(beside) >= _LINES_IN_A_COLUMN
+def _tangles(page: Page) -> list[tuple[float, float]]:
+    """Wherever reading goes back up the page, as it does from one column to the next."""
+    tangles: dict[float, float] = {}
+    lowest = 0.0
+    for line in in_reading_order(page.lines):
+        if line.baseline < lowest - line.size:
+            tangles[lowest] = min(tangles.get(lowest, lowest), line.top - 1)
+        lowest = max(lowest, line.baseline)
+    return [(top / page.height, bottom / page.height) for bottom, top in tangles.items()]

@@ -15,7 +15,7 @@ from cachetools import LRUCache, TTLCache
 from app.db.files import save_file
 from app.db.outlines import Card
 from app.library import Library, Place
-from app.reader.pdf.cutting import cut, own_pages
+from app.reader.pdf.cutting import Cutter, own_pages
 from app.reader.pdf.types import Cutting, Sheet
 from app.service import Service
 from crossbook.books.limits import MEGABYTE
@@ -57,9 +57,15 @@ async def cuttings_of(library: Library, place: Place, cards: list[Card]) -> dict
     except InputError as error:
         _logger.warning("Pages of %s are shown as text: %s", place.book.id, error)
         return {}
-    withheld = [card for card in outline if not library.shows(place.book, card)]
-    found = {card.position: cut(outline, card, sheets, withheld) for card in cards if card.pages}
-    return {position: cuttings for position, cuttings in found.items() if cuttings is not None}
+    cutter = Cutter(outline, sheets, withheld=[card for card in outline if not library.shows(place.book, card)])
+    found: dict[int, list[Cutting]] = {}
+    seen: set[Cutting] = set()
+    for card in cards:
+        if card.pages and (cuttings := cutter.cut(card)) is not None:
+            # The sections of a page in columns all have the whole of it.
+            found[card.position] = [cutting for cutting in cuttings if cutting not in seen]
+            seen.update(cuttings)
+    return found
 
 
 async def picture_of(service: Service, file_id: int, cutting: Cutting) -> bytes:

@@ -16,8 +16,8 @@ class Sheet:
     right: float
     inked: bytes
     """For each of its evenly spaced rows, 1 if anything is printed there."""
-    divisible: bool
-    """Whether a cut across the page parts what is read earlier from what is read later. Columns defeat that."""
+    tangles: list[tuple[float, float]]
+    """From top to bottom, the stretches where a cut across the page would not part earlier text from later text."""
 
 
 @dataclass(frozen=True, slots=True)

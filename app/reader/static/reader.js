@@ -25,13 +25,31 @@ for (const prose of document.querySelectorAll(".prose")) new ResizeObserver(() =
 // A page that cannot be drawn, or whose signed address has expired, gives way to its text.
 for (const cutting of document.querySelectorAll(".cutting")) {
   const giveWay = () => {
-    let text = cutting;
-    while (text.matches(".cutting")) text = text.nextElementSibling;
+    let text = cutting.parentElement;
+    text.hidden = true;
+    while (text.matches(".sheet")) text = text.nextElementSibling;
     text.classList.remove("visually-hidden");
-    cutting.hidden = true;
   };
   cutting.addEventListener("error", giveWay);
   if (cutting.complete && cutting.currentSrc && !cutting.naturalWidth) giveWay();
+}
+
+const searchSelected = document.querySelector(".search-selected");
+if (searchSelected) {
+  const LONGEST_QUERY = 2000;
+  let settling;
+  // With a delay, since a tap on the button clears the selection before it clicks.
+  document.addEventListener("selectionchange", () => {
+    clearTimeout(settling);
+    settling = setTimeout(() => {
+      const selection = getSelection();
+      const text = selection.anchorNode?.parentElement?.closest(".prose") ? String(selection).trim() : "";
+      searchSelected.hidden = !text;
+      const address = new URL(searchSelected.href);
+      address.searchParams.set("q", text.slice(0, LONGEST_QUERY));
+      if (text) searchSelected.href = address;
+    }, 300);
+  });
 }
 
 // A vote leaves the page where the student was reading.

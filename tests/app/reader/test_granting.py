@@ -88,7 +88,7 @@ def test_a_token_stays_out_of_logs_referrers_and_cookies(served, shelf, public):
     for address in [*addresses(shelf), shelf.page("en", "absent")]:
         response = public.get(address, params={"token": token, "lang": "fr"})
         assert response.headers["referrer-policy"] == "no-referrer"
-        assert "set-cookie" not in response.headers
+        assert token not in response.headers.get("set-cookie", "")
     assert "/embed/{book}/{section}" in served.log
     assert token.rpartition(".")[2] not in served.log
 

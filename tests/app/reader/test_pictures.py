@@ -71,6 +71,7 @@ def test_a_teacher_gets_hidden_print_and_whole_pages_of_columns(shelf, public):
     public.post("/desk/sign-in", data={"key": ADMIN_KEY})
     assert HIDDEN_INK in colours(public.get(shelf.page("de", "1.2") + "/pages/1").content)
     assert {SHOWN_INK, HIDDEN_INK} <= colours(public.get(shelf.page("de", "2.1") + "/pages/3").content)
+    assert len(cuttings(public.get(shelf.page("de", "2")))) == 1
 
 
 def test_a_pdf_that_cannot_be_drawn_is_shown_as_text(served, api, public):
