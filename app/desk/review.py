@@ -4,16 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Form, Query, Response
-from markupsafe import Markup
-from sqlalchemy import select
-from sqlalchemy.ext.asyncio import AsyncSession
 
 from app.corrections.changes import correct, undo_correction
 from app.corrections.schemas import CorrectionRequest, GivenId
 from app.corrections.tracking import place_of
 from app.coverage.counterparts import published_books
 from app.db.catalog import BookEntry
-from app.db.tables import CorrectionKind, SectionRow
+from app.db.tables import CorrectionKind
 from app.desk.navigation import SECTIONS_PER_PAGE, Back, Start
 from app.fields import RowId
 from app.library import Library, Place
@@ -22,13 +19,12 @@ from app.links.schemas import LinksQuery
 from app.pages.rendering import render
 from app.pages.routing import page_router
 from app.pages.visitor import Visit, Visitor
+from app.reader.content import content_of
 from app.service import Transaction
-from crossbook.books.display import text_html
 
 router = page_router("/desk", staff=True)
 
 _LINKS_PER_GROUP = 10
-_OPENING_CHARACTERS = 3000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +40,7 @@ class Review:
 
 
 @router.get("/books/{id}/sections/{section}")
-async def show_review(id: str, section: str, visit: Visitor, db: Transaction) -> Response:
+async def show_review(id: str, section: str, visit: Visitor) -> Response:
     library = visit.library
     source = await library.section(library.managed_book(id), section)
     languages, language = _languages(visit, source.book)
@@ -54,7 +50,7 @@ async def show_review(id: str, section: str, visit: Visitor, db: Transaction) ->
         collection=library.collection(source.book.collection_id),
         source=source,
         step=SECTIONS_PER_PAGE,
-        opening=await _opening(db, source),
+        content=await content_of(visit, source, as_text=False),
         languages=languages,
         language=language,
         review=await _review(library, source, language) if language else None,
@@ -157,12 +153,3 @@ async def _review(library: Library, source: Place, language: str) -> Review:
     ]
     withheld = unlisted(corrected)
     return Review(shown, in_drafts, withheld, unlisted(await ranking(all=True, preview=True))[:_LINKS_PER_GROUP])
-
-
-async def _opening(db: AsyncSession, place: Place) -> Markup:
-    """Whole paragraphs, so that no formula is cut."""
-    own = select(SectionRow.text).filter_by(edition_id=place.book.edition_id, position=place.card.position)
-    text = (await db.scalars(own)).one()
-    if len(text) > _OPENING_CHARACTERS:
-        text = text[:_OPENING_CHARACTERS].rpartition("\n\n")[0]
-    return Markup(text_html(text or place.card.excerpt))
