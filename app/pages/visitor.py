@@ -63,9 +63,7 @@ class Visit:
     @property
     def carried(self) -> dict[str, str]:
         """What every link and form passes on, since a framed page has no cookies."""
-        query = self.request.query_params
-        token = {"token": query["token"]} if self.grant else {}
-        return {name: code for name in _CHOICES if (code := code_of_tag(query.get(name, "")))} | token
+        return self._asked_choices | ({"token": self.request.query_params["token"]} if self.grant else {})
 
     def url(self, *parts: object, **query: object) -> str:
         """The address of a page, from its unescaped parts. None leaves a parameter out; a list repeats it."""
@@ -112,12 +110,15 @@ class Visit:
 
     def remember_choices(self, response: Response) -> None:
         if self.request.headers.get("sec-fetch-dest") != "iframe":
-            for name, code in self.carried.items():
+            for name, code in self._asked_choices.items():
                 self._set_cookie(response, f"crossbook_{name}", code, _CHOICE_SECONDS)
 
+    @property
+    def _asked_choices(self) -> dict[str, str]:
+        return {name: code for name in _CHOICES if (code := code_of_tag(self.request.query_params.get(name, "")))}
+
     def _choice(self, name: str) -> str | None:
-        asked, remembered = self.request.query_params.get(name), self.request.cookies.get(f"crossbook_{name}")
-        return code_of_tag(asked or "") or code_of_tag(remembered or "")
+        return self._asked_choices.get(name) or code_of_tag(self.request.cookies.get(f"crossbook_{name}", ""))
 
     def _set_cookie(self, response: Response, name: str, value: str, seconds: int) -> None:
         # Behind a proxy that ends TLS, the origin of a post tells the scheme that the browser sees.
