@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
-from itertools import accumulate, islice
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from benchmarks.embedding_baseline import encode_cached, passages_of
 from benchmarks.search_data import COLLECTIONS, Case, labelled, off_topic, read_book, searcher_of, section_ids
+from crossbook.books.types import Node
 from crossbook.encoder.loading import load_encoder
 from crossbook.encoder.model import DEFAULT_MODEL
 from crossbook.linking.default.arrays import unit
@@ -82,15 +83,16 @@ def _passages(shared: Path, book_id: str) -> tuple[NDArray[np.float32], list[int
 
 
 def _first_three(shared: Path, case: Case, scores: Scores) -> list[Place]:
-    """As in Crossbook's lists, a section that holds a better one takes no place."""
+    """As in Crossbook's lists, a section that overlaps a better one takes no place."""
     nodes = [(book, node) for book in _books(case) for node in read_book(shared, book).nodes()]
-    order = [at for at in np.argsort(-scores, kind="stable").tolist() if scores[at] > 0]
-    kept = (
-        nodes[at]
-        for rank, at in enumerate(order)
-        if not any(0 < better - at < nodes[at][1].end - nodes[at][1].position for better in order[:rank])
-    )
-    return [(book, node.section.id) for book, node in islice(kept, 3)]
+    listed: list[tuple[str, Node]] = []
+    for at in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]:
+        book, node = nodes[at]
+        if not any(book == other and node.position < it.end and it.position < node.end for other, it in listed):
+            listed.append((book, node))
+        if len(listed) == 3:
+            break
+    return [(book, node.section.id) for book, node in listed]
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ MOST_AT_ONCE = 48
 """Running or waiting: about a second's work."""
 _MOST_THREADS = 2
 """More would only take the interpreter's lock from the event loop more often."""
+_TURN_SECONDS = 0.0005
+"""The event loop waits this long for that lock after each read or write; Python's default is ten times as long."""
 
 
 class SearchPool:
@@ -24,6 +27,7 @@ class SearchPool:
         self._searching = ThreadPoolExecutor(threads, "search", threadpool_limits, (1,))
         self._loading = ThreadPoolExecutor(1, "search-loading", threadpool_limits, (1,))
         self._admitted = 0
+        sys.setswitchinterval(_TURN_SECONDS)
 
     @contextmanager
     def admission(self) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """Sections by the concepts that they name, and the concepts that sections share."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -41,8 +42,8 @@ def score_concepts(selection: Selection, shelf: Shelf, termbase: Termbase) -> Fl
     rows = np.zeros((len(selection.concepts), len(shelf)), np.float32)
     for row, concept in zip(rows, selection.concepts, strict=True):
         for group, weight in weighted_concepts(concept, selection.widen, termbase):
-            found = prominence(mentions(shelf.concept_terms[group], shelf), shelf).tocoo()
-            np.maximum.at(row, found.col, weight * found.data)
+            counts, _ = mentions(shelf.concept_terms[np.compress(shelf.concept_totals[group], group)], shelf)
+            np.maximum(row, weight * prominence(counts, shelf).max(axis=0, initial=0), out=row)
     # The geometric mean is 0 if one is missing, and prefers a section that is about all to one that only names some.
     combined = np.prod(rows ** (1 / len(rows)), axis=0) if selection.match == "all" else rows.sum(axis=0)
     return np.asarray(combined / shelf.title_repeats**_REPEATED_TITLE, np.float32)
@@ -59,16 +60,25 @@ def concept_terms(selection: Selection, shelf: Shelf, termbase: Termbase) -> spa
 def shared_concepts(results: Sequence[tuple[Shelf, int]], known: Collection[int]) -> list[tuple[int, int]]:
     """Those, not yet `known`, that at least half of the sections name, and how many do. The most telling first."""
     sections: Counter[int] = Counter()
-    weight: dict[int, float] = {}
+    weight: defaultdict[int, float] = defaultdict(float)
     for shelf, section in results:
-        counts = shelf.concept_counts[section : shelf.outline.end[section]].sum(axis=0)
-        for concept in np.flatnonzero(counts).tolist():
+        counts = shelf.concept_counts
+        within = slice(counts.indptr[section], counts.indptr[shelf.outline.end[section]])
+        shares = np.bincount(counts.indices[within], counts.data[within] / shelf.concept_totals[counts.indices[within]])
+        for concept in np.flatnonzero(shares).tolist():
             sections[concept] += 1
-            weight[concept] = weight.get(concept, 0) + counts[concept] / shelf.concept_totals[concept]
+            weight[concept] += math.sqrt(shares[concept])
     shared = [concept for concept, count in sections.items() if count >= max(len(results) / 2, 2)]
-    # Concepts that the books spell alike have the same weight, and one of them will do.
-    distinct = {
-        weight[concept]: concept for concept in sorted(shared, key=lambda concept: (concept in known, -concept))
-    }
-    best = [concept for _, concept in sorted(distinct.items(), reverse=True) if concept not in known]
-    return [(concept, sections[concept]) for concept in best[:_MOST_SHARED]]
+    shelves = list(dict.fromkeys(shelf for shelf, _ in results))
+
+    def terms(concept: int) -> set[tuple[str, int]]:
+        return {(shelf.language, term) for shelf in shelves for term in shelf.terms_of(concept)}
+
+    # Of concepts that the books name with one term, one will do.
+    taken = set().union(*map(terms, known))
+    chosen: list[tuple[int, int]] = []
+    for concept in sorted(shared, key=lambda concept: -weight[concept]):
+        if len(chosen) < _MOST_SHARED and taken.isdisjoint(terms(concept)):
+            chosen.append((concept, sections[concept]))
+            taken |= terms(concept)
+    return chosen

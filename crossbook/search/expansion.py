@@ -31,18 +31,20 @@ Weights = dict[int, float]
 
 @dataclass(frozen=True, slots=True)
 class Expansion:
-    """Each is (piece x term)."""
-
-    words: sparse.csr_array
-    pairs: sparse.csr_array
-    concepts: sparse.csr_array
-    """A row for each term of the glossary in the query."""
+    terms: sparse.csr_array
+    """How surely a piece stands for a term. (piece x term)"""
+    sureness: Floats
+    """Of each piece's best term."""
+    words: slice
+    pairs: slice
+    concepts: slice
+    """The rows of the query's words, of its pairs, and of the glossary's terms in it."""
 
 
 def expand(query: Query, translation: Sequence[Chunk], shelf: Shelf) -> Expansion:
     pieces = query.words + query.pairs
     rows = _near_in_meaning(query.piece_vectors, shelf) or _near_in_spelling(query, shelf)
-    named = [shelf.concept_terms[list(term.concepts)].indices.tolist() for term in query.terms]
+    named = [[term for concept in match.concepts for term in shelf.terms_of(concept)] for match in query.terms]
     for piece, weights in zip(pieces, rows, strict=True):
         if (itself := shelf.term(piece.text)) is not None:
             if query.language == shelf.language:
@@ -56,8 +58,10 @@ def expand(query: Query, translation: Sequence[Chunk], shelf: Shelf) -> Expansio
             stems = shelf.analyzer.stems(chunk.target)
             terms = [shelf.terms[stem] for stem in stems if stem in shelf.terms]
             _raise(weights, terms, 1 if len(stems) == 1 else min(_WORD_OF_A_CHUNK, 2 / max(len(stems), 1)))
-    words, pairs = rows[: len(query.words)], rows[len(query.words) :]
-    return Expansion(_table(words, shelf), _table(pairs, shelf), _table([dict.fromkeys(t, 1) for t in named], shelf))
+    rows += [dict.fromkeys(terms, 1) for terms in named]
+    sureness = np.array([max(row.values(), default=0) for row in rows], np.float32)
+    cuts = [0, len(query.words), len(pieces), len(rows)]
+    return Expansion(_table(rows, shelf), sureness, *map(slice, cuts, cuts[1:]))
 
 
 def _near_in_meaning(vectors: Floats | None, shelf: Shelf) -> list[Weights] | None:

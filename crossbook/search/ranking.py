@@ -12,10 +12,10 @@ from crossbook.search.query import Query
 from crossbook.search.shelf import Shelf
 from crossbook.search.signals import Signals, gather_feedback, gather_signals
 
-_LEAST_CHANCE = 0.25
+_LEAST_CHANCE = 0.15
 """Low, since a right answer withheld costs more than a doubtful one that is marked as such."""
 _TEMPERATURE = 4.0
-_LEAST_SHARE_OF_THE_BEST = 0.2
+_LEAST_SHARE_OF_THE_BEST = 0.12
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,14 +29,33 @@ class Weights:
 
 
 WITH_MODEL = Weights(
-    first_pass=(6.22, 8.02, 12.81, 17.03, 2.26, 0.82, 0.48, 2.04, 0.9, 0.99, 2.03, 0.3, 0.11, 0.5),
-    second_pass=(4.28, 5.52, 10.22, 11.59, 1.5, 0.64, 0.47, 1.8, 0.7, 0.81, 1.5, 0.26, 0.15, 0.5, 2.31, 2.21, 0.69),
-    evidence=(8.93, 6.77, 7.15, 1.5, -11.25),
+    first_pass=(6.87, 8.08, 12.1, 9.13, 2.53, 1.04, 0.34, 2.82, 0.76, 1.01, 1.81, 0.32, 0.0, 0.5, 0.3),
+    second_pass=(
+        4.23,
+        5.23,
+        7.64,
+        4.56,
+        1.77,
+        0.79,
+        0.33,
+        2.46,
+        0.58,
+        0.69,
+        1.86,
+        0.27,
+        0.02,
+        0.5,
+        0.87,
+        5.23,
+        3.59,
+        0.78,
+    ),
+    evidence=(10.91, 6.3, 6.97, 2.43, -12.23),
 )
 WITHOUT_MODEL = Weights(
-    first_pass=(0.0, 0.0, 0.0, 0.0, 0.0, 1.9, 0.64, 2.77, 0.57, 1.25, 6.56, 0.5, 0.09, 1.42),
+    first_pass=(0.0, 0.0, 0.0, 0.0, 0.0, 1.97, 0.54, 4.06, 0.89, 1.34, 5.88, 0.53, 0.0, 1.67, 0.89),
     second_pass=(),
-    evidence=(0.0, 0.0, 5.21, 0.0, -2.36),
+    evidence=(0.0, 0.0, 5.12, 0.71, -2.26),
 )
 
 
@@ -73,16 +92,15 @@ def rank(query: Query, shelves: Sequence[Shelf], expansions: Sequence[Expansion]
 
 
 def best_sections(scores: Floats, shelf: Shelf) -> Iterator[tuple[int, float]]:
-    """Best first, each with its share of the best one's worth. A section that holds a better one is left out."""
+    """Best first, each with its share of the best one's worth. One that overlaps a better one is left out."""
     shares = np.exp((scores - scores.max(initial=-1e9)) / _TEMPERATURE)
     close = np.flatnonzero(shares >= _LEAST_SHARE_OF_THE_BEST)
-    holds_a_better_one = set()
+    listed = np.zeros(len(shelf), bool)
     for section in close[np.argsort(-scores[close], kind="stable")].tolist():
-        if section not in holds_a_better_one:
+        within = listed[section : shelf.outline.end[section]]
+        if not within.any():
+            within[:] = True
             yield section, float(shares[section])
-        while section not in holds_a_better_one:
-            holds_a_better_one.add(section)
-            section = int(shelf.outline.parent[section])
 
 
 def _weights(query: Query) -> Weights:

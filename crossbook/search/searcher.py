@@ -105,7 +105,7 @@ class Searcher:
                 scores = np.where(matched > 0, scores + matched, -np.inf)
             best = list(islice(best_sections(scores, shelf), limit))
             if chance := max((ranking.chance(section) for section, _ in best[:3]), default=0):
-                stems = _stems(shelf, *_sought(ranking), concept_terms(selection, shelf, self.termbase))
+                stems = _stems(shelf, ranking.expansion.terms, concept_terms(selection, shelf, self.termbase))
                 hits += [_hit(shelf, section, chance * share, scores, stems) for section, share in best]
         return Found(_best(hits, limit), query, shown)
 
@@ -134,7 +134,9 @@ class Searcher:
             named = score_concepts(Selection((concept,)), shelf, self.termbase)
             has_term = bool(self.termbase.terms(concept, shelf.language))
             scores = np.where(named > 0, np.maximum(ranking.scores, 0) + named, -np.inf) if has_term else ranking.scores
-            stems = _stems(shelf, shelf.concept_terms[[concept]]) if has_term else _stems(shelf, *_sought(ranking))
+            stems = (
+                _stems(shelf, shelf.concept_terms[[concept]]) if has_term else _stems(shelf, ranking.expansion.terms)
+            )
             for book in range(len(shelf.book_ids)):
                 best = best_sections(np.where(shelf.books == book, scores, -np.inf), shelf)
                 for section, share in islice(best, _SECTIONS_PER_BOOK):
@@ -157,14 +159,10 @@ class Searcher:
         return translate(query.text, language, self.termbase, query.terms, examples)
 
 
-def _sought(ranking: Ranking) -> tuple[sparse.csr_array, ...]:
-    return ranking.expansion.words, ranking.expansion.pairs, ranking.expansion.concepts
-
-
 def _with_words_of_the_books(chunks: list[Chunk], ranking: Ranking) -> list[Chunk]:
     """A word that neither glossary nor memory knows is shown as the term that was looked for in its place."""
     rows = {(word.start, word.end): row for row, word in enumerate(ranking.query.words)}
-    words = ranking.expansion.words
+    words = ranking.expansion.terms
 
     def completed(chunk: Chunk) -> Chunk:
         row = None if chunk.origin else rows.get((chunk.start, chunk.end))

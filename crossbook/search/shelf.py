@@ -16,8 +16,8 @@ from crossbook.linking.default.outline import Outline
 from crossbook.search.index import BookIndex, Codes
 from crossbook.translation.termbase import Termbase, analyzer_for
 
-_PRIOR_TEXTS = 10
-"""With few texts, their mean is mostly themselves; it is shrunk as if this many more had been zero."""
+_LEAST_SPREAD = 0.01
+"""A lone text is its own mean."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +35,8 @@ class Space:
 
     def __init__(self, codes: Codes) -> None:
         vectors = unit(codes.astype(np.float32))
-        self.mean: Floats = vectors.sum(axis=0) / np.float32(len(codes) + _PRIOR_TEXTS)
-        self._lengths = np.sqrt(1 - 2 * vectors @ self.mean + self.mean @ self.mean)
+        self.mean: Floats = vectors.sum(axis=0) / np.float32(max(len(codes), 1))
+        self._lengths = np.sqrt(np.maximum(1 - 2 * (vectors @ self.mean) + self.mean @ self.mean, _LEAST_SPREAD))
         self.vectors = vectors
 
     def compare(self, queries: Floats) -> Floats:
@@ -90,6 +90,10 @@ class Shelf:
 
     def term(self, text: str) -> int | None:
         return self.terms.get(" ".join(self.analyzer.stems(text)))
+
+    def terms_of(self, concept: int) -> list[int]:
+        first, last = self.concept_terms.indptr[concept : concept + 2]
+        return list(self.concept_terms.indices[first:last].tolist())
 
     def _by_term(self, counts: Iterable[sparse.csr_array], numbers: list[Positions]) -> sparse.csr_array:
         parts = [

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from crossbook.linking.default.arrays import Floats, scale_rows, unit, with_values
+from crossbook.linking.default.arrays import Floats, unit
 from crossbook.search.expansion import Expansion
 from crossbook.search.query import Query
 from crossbook.search.shelf import Shelf
@@ -27,6 +27,7 @@ SIGNALS = (
     "title is unique",
     "has text",
     "is not huge",
+    "is no chapter",
 )
 FEEDBACK = ("like the best in other languages", "its parent is", "like the best in its own language")
 EVIDENCE = ("passage", "topic", "words covered", "the query is long")
@@ -38,6 +39,7 @@ _SMOOTHING = 800
 _LEAST_TOKENS = 60_000
 """A smaller shelf is scored as if other words made up the rest, so that scores keep their scale."""
 _FULL_TEXT, _HUGE_TEXT = 400, 1500
+_NO_LEAD = 60.0
 _FEEDBACK_WITHIN = 3.0
 """Sections this close to the best score lend their topic to the second pass."""
 
@@ -62,31 +64,36 @@ def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
         topic = shelf.topics @ unit((query.vector - shelf.passages.mean)[None])[0]
     below = _best_child(passage, shelf)
     is_long = np.interp(np.log(max(len(query.words), 1)), np.log([_SHORT_QUERY, _LONG_QUERY]), [0, 1])
-    words = mentions(expansion.words, shelf)
-    prominent = prominence(words, shelf)
-    best_word = np.zeros(len(shelf), np.float32)
-    np.maximum.at(best_word, prominent.indices, prominent.data)
-    rarity = np.log((len(shelf) + 1) / (np.diff(words.indptr) + 0.5)).astype(np.float32)
+    counts, in_title = mentions(expansion.terms, shelf)
+    prominent = prominence(counts, shelf)
+    words, pairs, concepts = expansion.words, expansion.pairs, expansion.concepts
+    sureness = expansion.sureness
+
+    def mean_prominence(pieces: slice) -> Floats:
+        return sureness[pieces] @ prominent[pieces] / np.float32(max(pieces.stop - pieces.start, 1))
+
+    rarity = np.log((len(shelf) + 1) / (np.count_nonzero(counts[words], axis=1) + 0.5)).astype(np.float32)
     rarity /= max(rarity.sum(), 1e-6)
-    sureness = _sureness(expansion.words)
-    covered = (rarity * sureness * len(sureness)) @ _at_most_one(words)
-    in_title = _at_most_one(expansion.words @ shelf.title_counts)
-    length = shelf.outline.own_length + 10
+    covered = (rarity * sureness[words]) @ np.minimum(counts[words], 1)
+    share_of_title = np.minimum(in_title[words].sum(axis=0) / np.maximum(shelf.title_lengths, 1), 1)
+    outline = shelf.outline
+    length = outline.own_length + 10
     values = [
         passage,
         below,
         passage * is_long,
         topic * is_long,
         title,
-        sureness @ prominent,
-        best_word,
+        mean_prominence(words),
+        prominent[words].max(axis=0, initial=0),
         covered,
-        _sureness(expansion.pairs) @ prominence(mentions(expansion.pairs, shelf), shelf),
-        _sureness(expansion.concepts) @ prominence(mentions(expansion.concepts, shelf), shelf),
-        (rarity @ in_title) * np.minimum(in_title.sum(axis=0) / np.maximum(shelf.title_lengths, 1), 1),
+        mean_prominence(pairs),
+        mean_prominence(concepts),
+        rarity @ in_title[words] * share_of_title,
         -np.log(shelf.title_repeats),
         np.log(np.minimum(length / _FULL_TEXT, 1)),
         -np.log(np.maximum(length / _HUGE_TEXT, 1)),
+        -1.0 * ((outline.depth == 0) & (outline.end > outline.positions + 1)),
     ]
     covered = np.maximum(covered, _best_child(covered, shelf))
     evidence = [np.maximum(passage, below), topic, covered, np.full(len(shelf), is_long)]
@@ -98,41 +105,32 @@ def gather_feedback(shelves: Sequence[Shelf], scores: Sequence[Floats]) -> list[
 
     A short query says little to the model, but the section that it finds in any one language says a lot.
     """
-    best = max(float(score.max()) for score in scores)
-    topics = []
-    for shelf, score in zip(shelves, scores, strict=True):
-        near = np.flatnonzero(score > score.max() - _FEEDBACK_WITHIN)
-        topics.append(np.exp(score[near] - best) @ shelf.topics[near])
+    bests = np.array([score.max() for score in scores])
+    topics = np.zeros((len(shelves), shelves[0].topics.shape[1]), np.float32)
+    for topic, shelf, score, best in zip(topics, shelves, scores, bests, strict=True):
+        near = np.flatnonzero(score > best - _FEEDBACK_WITHIN)
+        topic += np.exp(score[near] - best) @ shelf.topics[near]
     found = []
-    for shelf, own in zip(shelves, topics, strict=True):
-        others = [topic for topic in topics if topic is not own] or [own]
-        both = np.array([np.sum(others, axis=0), own])
-        like_others, like_own = unit(both / np.abs(both).max(axis=1, keepdims=True, initial=1e-30)) @ shelf.topics.T
-        found.append(np.array([like_others, like_others[shelf.outline.parent], like_own]))
+    for number, shelf in enumerate(shelves):
+        # Another language is trusted as far as it has the better answer.
+        lead = np.where(np.arange(len(shelves)) == number, -_NO_LEAD, bests - bests[number])
+        trust = 1 / (1 + np.exp(-lead.max() / 2))
+        both = np.array([np.exp(lead - lead.max()) @ topics, topics[number]], np.float32)
+        like_others, like_own = unit(both) @ shelf.topics.T
+        found.append(np.array([trust * like_others, trust * like_others[shelf.outline.parent], like_own], np.float32))
     return found
 
 
-def mentions(pieces: sparse.csr_array, shelf: Shelf) -> sparse.csr_array:
-    """From (piece x term) to (piece x section)."""
-    return pieces @ shelf.counts + np.float32(_TITLE_MENTIONS) * _at_most_one(pieces @ shelf.title_counts)
+def mentions(terms: sparse.csr_array, shelf: Shelf) -> tuple[Floats, Floats]:
+    """From (piece x term): how often each piece is mentioned, and whether in the title. (piece x section)"""
+    in_title = np.minimum((terms @ shelf.title_counts).toarray(), 1)
+    return (terms @ shelf.counts).toarray() + _TITLE_MENTIONS * in_title, in_title
 
 
-def prominence(counts: sparse.csr_array, shelf: Shelf) -> sparse.csr_array:
-    """Query likelihood without its length term: high where a section has many of all the mentions. (piece x section)"""
+def prominence(counts: Floats, shelf: Shelf) -> Floats:
+    """Query likelihood without its length term: high where a section has many of all mentions. (piece x section)"""
     tokens = max(float(shelf.outline.own_length.sum()), _LEAST_TOKENS)
-    shares = scale_rows(counts, tokens / _SMOOTHING / (counts.sum(axis=1) + 1))
-    return with_values(shares, np.log1p(shares.data))
-
-
-def _sureness(pieces: sparse.csr_array) -> Floats:
-    """Of each piece's best term, as weights of a mean."""
-    best = np.zeros(pieces.shape[0], np.float32)
-    np.maximum.at(best, np.repeat(np.arange(len(best)), np.diff(pieces.indptr)), pieces.data)
-    return best / np.float32(max(len(best), 1))
-
-
-def _at_most_one(counts: sparse.csr_array) -> sparse.csr_array:
-    return with_values(counts, np.minimum(counts.data, 1))
+    return np.asarray(np.log1p(counts * (tokens / _SMOOTHING / (counts.sum(axis=1, keepdims=True) + 1))))
 
 
 def _best_child(values: Floats, shelf: Shelf) -> NDArray[np.float32]:

@@ -41,7 +41,7 @@ def align(a: Sentences, b: Sentences) -> tuple[Positions, Positions]:
     width = int(b.words.max()) + 1
 
     def keys(cells: _Cells) -> NDArray[np.int64]:
-        return a.words[cells.a].astype(np.int64) * width + b.words[cells.b]
+        return np.asarray(a.words[cells.a].astype(np.int64) * width + b.words[cells.b])
 
     pairs = np.empty(0, np.int64)
     for cells in _blocks(a, b):

@@ -89,4 +89,4 @@ class Termbase:
 
 
 def _words(term: str) -> list[str]:
-    return [token.key for token in tokenize(term) if token.key[:1].isalnum()]
+    return [token.key for token in tokenize(term) if token.key[:1].isalnum() or _BREAK.match(token.key)]

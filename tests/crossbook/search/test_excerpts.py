@@ -1,0 +1,27 @@
+from crossbook.search.excerpts import matching_excerpt
+from crossbook.text.analysis import Analyzer
+
+ENGLISH = Analyzer("en")
+FILLER = "Nothing of note is said here at all. " * 30
+
+
+def matched(text, *words):
+    found = matching_excerpt(text, {ENGLISH.stem(word): 1.0 for word in words}, ENGLISH)
+    return found.text, [found.text[start:end] for start, end in found.highlights]
+
+
+def test_the_excerpt_starts_at_the_sentence_with_most_of_the_words():
+    text, words = matched(f"A variance. {FILLER}\n\nThe pooled variances are weighted. {FILLER}", "pooled", "variance")
+    assert text.startswith("The pooled variances are weighted.")
+    assert words == ["pooled", "variances"]
+
+
+def test_a_match_late_in_an_endless_sentence_is_shown():
+    text, words = matched("and so on " * 200 + "kurtosis " + "and so on " * 200, "kurtosis")
+    assert text.startswith("…") and len(text) < 300
+    assert words == ["kurtosis"]
+
+
+def test_without_a_match_it_is_the_start_and_formulas_are_left_out():
+    assert matched("Take $\\frac{a}{b} + \\sum_i x_i$ first.", "median") == ("Take … first.", [])
+    assert matched("", "median") == ("", [])

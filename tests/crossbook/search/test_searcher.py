@@ -1,0 +1,179 @@
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+from crossbook.books.reading import read_book
+from crossbook.books.types import Book, Section
+from crossbook.encoder.loading import load_encoder
+from crossbook.encoder.model import DEFAULT_MODEL
+from crossbook.glossaries.types import Concept, Glossary
+from crossbook.linking.default import storage
+from crossbook.linking.default.linker import DefaultLinker
+from crossbook.search.concepts import Selection, shared_concepts
+from crossbook.search.index import BookIndex, build_index
+from crossbook.search.query import QueryEncoder
+from crossbook.search.searcher import Searcher
+from crossbook.search.shelf import Shelf, Volume
+from crossbook.translation.termbase import Termbase
+from tests.harness import demo_file
+
+TEXTS = {
+    "Tasten": "Jede Taste der Tastatur sendet ein Zeichen. Eine Taste kann klemmen.",
+    "Schlüssel": "Ein Schlüssel bestimmt jede Zeile einer Tabelle. Der Schlüssel ist eindeutig.",
+    "Mäuse": "Die Maus bewegt den Zeiger. Eine Maus hat ein Rad und eine Taste.",
+    "Geräte": "Ein Eingabegerät liefert Daten. Jedes Eingabegerät braucht einen Treiber.",
+    "Abfragen": "Eine Abfrage liest eine Tabelle und wählt eine Zeile aus. Codd erfand sie.",
+}
+COMPUTERS = Book(id="b", language="de", sections=[Section(id=t, title=t, text=text) for t, text in TEXTS.items()])
+GLOSSARY = Glossary(
+    concepts=[
+        Concept(id="button", terms={"en": ["key"], "de": ["Taste"]}),
+        Concept(id="identifier", terms={"en": ["key"], "de": ["Schlüssel"]}),
+        Concept(id="device", terms={"en": ["input device"], "de": ["Eingabegerät"]}, broader=["mouse"]),
+        Concept(id="mouse", terms={"en": ["mouse"], "de": ["Maus"]}, broader=["device", "unknown"]),
+        Concept(id="keyboard", terms={"en": ["keyboard"], "de": ["Tastatur"]}, broader=["device"]),
+        Concept(id="table", terms={"en": ["table"], "de": ["Tabelle"]}),
+        Concept(id="row", terms={"en": ["row"], "de": ["Zeile"]}),
+    ]
+)
+
+
+class Library:
+    def __init__(self, books, glossary=None, encoder=None, hidden=()):
+        self.ids = {book.id: [node.section.id for node in book.nodes()] for book in books}
+        termbase, volumes = Termbase(glossary), defaultdict(list)
+        for book in books:
+            index = build_index(book, DefaultLinker(glossary, encoder).prepare(book))
+            visible = ~np.isin(self.ids[book.id], hidden)
+            volumes[book.language].append(Volume(book.id, storage.unpack(BookIndex, storage.pack(index)), visible))
+        shelves = [Shelf(language, some, termbase) for language, some in volumes.items()]
+        self.searcher = Searcher(shelves, termbase, [], encoder and QueryEncoder(encoder))
+
+    def select(self, *ids, **options):
+        return Selection(tuple(self.searcher.termbase.numbers[id] for id in ids), **options)
+
+    def hits(self, text, language="de", *concepts):
+        return self.searcher.search(self.searcher.read(text), [language], 10, self.select(*concepts)).hits
+
+    def find(self, *arguments):
+        return self.named(self.hits(*arguments))
+
+    def by_concepts(self, *ids, **options):
+        return self.named(self.searcher.search_concepts(self.select(*ids, **options), ["de"], 10).hits)
+
+    def named(self, hits):
+        return [self.ids[hit.book][hit.position] for hit in hits]
+
+
+@pytest.fixture(scope="module")
+def computers():
+    return Library([COMPUTERS], GLOSSARY)
+
+
+@pytest.fixture(scope="module")
+def demo():
+    """With the model and no glossary."""
+    books = [read_book(demo_file(code)).book.model_copy(update={"id": code}) for code in ("en", "de", "fr")]
+    return Library(books, encoder=load_encoder(DEFAULT_MODEL))
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "section"),
+    [
+        ("Konfidenzintervall", "en", "4.3"),
+        ("What is a confidence interval?", "de", "5.3"),
+        ("intervalo de confianza", "fr", "4.3"),
+        ("доверительный интервал", "en", "4.3"),
+        ("置信区间", "en", "4.3"),
+        ("Stichproben mit Zurücklegen aus den eigenen Daten ziehen: der Bootstrap", "en", "4.4"),
+    ],
+)
+def test_a_query_in_any_language_finds_the_section_without_a_glossary(demo, text, language, section):
+    assert any(found.startswith(section) for found in demo.find(text, language)[:1])
+
+
+@pytest.mark.parametrize(
+    "typed", ["probabilite conditionnelle", "PROBABILITÉ CONDITIONNELLE", "probabilite\u0301  Conditionnelle"]
+)
+def test_accents_and_case_change_nothing(demo, typed):
+    expected = [(hit.section, hit.score) for hit in demo.hits("probabilité conditionnelle", "en")]
+    assert expected
+    assert [(hit.section, hit.score) for hit in demo.hits(typed, "en")] == expected
+
+
+def test_a_typing_error_is_mended_but_another_ending_is_not(demo):
+    assert demo.searcher.read("Standartabweichung").text == "Standardabweichung"
+    assert demo.searcher.read("Standardabweichungs").text == "standardabweichungs"
+
+
+@pytest.mark.parametrize("text", ["recipe for apple pie", "die Französische Revolution", "the of and", "?", "\x00"])
+def test_what_the_books_do_not_cover_finds_nothing(demo, text):
+    assert demo.find(text, "en") == []
+
+
+def test_no_result_holds_another(demo):
+    found = demo.find("hypothesis test", "en")
+    assert len(found) > 1
+    assert not any(one.startswith(f"{other}.") for one in found for other in found)
+
+
+def test_without_a_model_the_glossary_and_rare_words_still_find_sections(computers):
+    assert computers.find("mouse")[0] == "Mäuse"
+    assert computers.find("codd") == ["Abfragen"]
+    assert computers.find("photosynthesis") == []
+
+
+def test_an_ambiguous_term_has_both_senses_until_one_is_chosen(computers):
+    [term] = computers.searcher.read("key").terms
+    assert term.concepts == computers.select("button", "identifier").concepts
+    assert set(computers.find("key")[:2]) == {"Tasten", "Schlüssel"}
+    assert computers.find("key", "de", "identifier") == ["Schlüssel"]
+    assert computers.find("key", "de", "button")[0] == "Tasten"
+
+
+def test_a_concept_that_is_not_a_sense_of_the_query_narrows_the_results(computers):
+    assert computers.find("Taste", "de", "mouse") == ["Mäuse"]
+
+
+def test_concepts_are_joined_by_and_or_by_or(computers):
+    assert computers.by_concepts("button", "mouse") == ["Mäuse"]
+    assert set(computers.by_concepts("button", "mouse", match="any")) == {"Mäuse", "Tasten"}
+    assert computers.by_concepts("mouse", "table") == []
+
+
+def test_widening_adds_narrower_and_broader_concepts_at_a_lower_weight(computers):
+    assert computers.by_concepts("device") == ["Geräte"]
+    first, *wider = computers.by_concepts("device", widen=True)
+    assert (first, set(wider)) == ("Geräte", {"Mäuse", "Tasten"})
+    assert computers.by_concepts("keyboard", widen=True) == ["Tasten", "Geräte"]
+
+
+def test_shared_concepts_are_those_that_half_of_the_results_name(computers):
+    places = [(hit.shelf, hit.section) for hit in computers.hits("table")]
+    [table, row] = computers.select("table", "row").concepts
+    assert set(shared_concepts(places, [])) == {(table, 2), (row, 2)}
+    assert shared_concepts(places, [table]) == [(row, 2)]
+
+
+def test_a_concept_is_explained_where_it_is_the_subject_not_where_it_is_mentioned(computers):
+    assert computers.named(computers.searcher.explanations(*computers.select("button").concepts)) == ["Tasten"]
+
+
+def test_a_hidden_section_scores_exactly_as_if_the_book_had_never_had_it():
+    rest = COMPUTERS.model_copy(update={"sections": [s for s in COMPUTERS.sections if s.id != "Mäuse"]})
+    encoder = load_encoder(DEFAULT_MODEL)
+    hiding, lacking = Library([COMPUTERS], GLOSSARY, encoder, ["Mäuse"]), Library([rest], GLOSSARY, encoder)
+    for text in ("key", "mouse", "Zeiger", "Rad der Maus"):
+        assert hiding.searcher.read(text).text == lacking.searcher.read(text).text
+        assert hiding.find(text) == lacking.find(text)
+        assert [hit.score for hit in hiding.hits(text)] == pytest.approx([hit.score for hit in lacking.hits(text)])
+    assert hiding.find("key")
+
+
+@pytest.mark.parametrize("model", [DEFAULT_MODEL, "none"])
+def test_a_book_that_is_wholly_hidden_or_has_no_words_finds_nothing(model):
+    empty = Book(id="e", language="fr", sections=[Section(id="1", title="1", text="$x$")])
+    library = Library([COMPUTERS, empty], GLOSSARY, load_encoder(model), hidden=list(TEXTS))
+    assert library.find("key") == library.find("key", "fr") == library.by_concepts("button") == []
+    assert library.searcher.explanations(0) == []
