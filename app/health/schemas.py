@@ -7,7 +7,9 @@ from crossbook.health.types import Finding
 class Measures(BaseModel):
     """Against the others of the same language."""
 
-    belonging: float = Field(description="1 is typical; the lower, the more foreign. Ranks go by it.", examples=[0.97])
+    belonging: float = Field(
+        description="In standard deviations from the typical one; the lower, the more foreign.", examples=[-0.4]
+    )
     common_tokens: float = Field(description="The mean number of words shared with another.", examples=[412.5])
     spearman: float = Field(description="The mean rank correlation of the shared words' counts.", examples=[0.41])
     chi_square: float = Field(description="From 0 for the same word frequencies to 1.", examples=[0.32])
@@ -24,7 +26,7 @@ class BookReport(BaseModel):
     language: str = Field(examples=["en"])
     warnings: list[HealthWarning]
     related_books: int = Field(description="Of those compared, the books that share its subject.", examples=[8])
-    compared_books: int = Field(description="In any language.", examples=[9])
+    compared_books: int = Field(description="All others; without a model, those of its language.", examples=[9])
     glossary_coverage: float | None = Field(
         description="The share of its 100 commonest terms that the glossary has; null without one.", examples=[0.37]
     )

@@ -8,7 +8,7 @@ from app.library import Place
 from app.profiles.topics import Island
 
 CELL_WIDTH, ROW_HEIGHT = 190, 176
-MOST_DOTS = 120
+MOST_DOTS = 160
 _RADIUS = 54
 _LARGEST_DOT = 7.5
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))

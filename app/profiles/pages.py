@@ -42,6 +42,7 @@ def _render(visit: Visit, template: str, collection_id: str, atlas: Atlas, **con
     return render(
         visit,
         f"profiles/{template}.html",
+        200,
         collection=visit.library.collection(collection_id),
         languages=languages_of(visit, collection_id),
         atlas=atlas,

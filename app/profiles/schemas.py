@@ -51,7 +51,7 @@ class MapTopic(BaseModel):
     column: float = Field(description="On a grid of hexagons. Neighbours tend to be alike.", examples=[1.5])
     row: int = Field(examples=[1])
     labels: list[str] = Field(examples=[["Nullhypothese", "p-Wert", "Signifikanzniveau"]])
-    label_language: str | None = Field(description="The one asked for, if the topic has sections in it.")
+    label_language: str | None = Field(description="The one asked for, if the topic has enough sections in it.")
     sections: dict[str, int] = Field(description="How many, by language.", examples=[{"de": 5, "en": 6}])
 
 

@@ -17,6 +17,7 @@ from app.profiles.schemas import MapTopic, Readiness
 from crossbook.profiles.types import Spot, Topic
 
 _LABELS = 3
+_LABELLING_SHARE = 0.12
 _TOPICS = TypeAdapter(list[Topic])
 
 
@@ -67,9 +68,11 @@ def _islands(
     for number, topic in enumerate(_TOPICS.validate_json(topics), start=1):
         if places := shown(topic.spots):
             sizes = Counter(place.book.language or "" for place in places)
+            # A stray section or two would name the topic after themselves.
+            asked = [language] if language and sizes[language] >= _LABELLING_SHARE * max(sizes.values()) else []
             labels = {
                 code: [label.spelling for label in topic.labels.get(code, []) if shown(label.spots)][:_LABELS]
-                for code in (language or "", *dict(sizes.most_common()))
+                for code in (*asked, *dict(sizes.most_common()))
             }
             chosen = next((code for code in labels if labels[code]), None)
             view = MapTopic(

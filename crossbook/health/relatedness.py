@@ -5,41 +5,30 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.stats import rankdata
 
+from crossbook.health.belonging import belonging
 from crossbook.health.types import Relatedness
-from crossbook.linking.default.arrays import Floats, raised, sparse_unit, unit
+from crossbook.linking.default.arrays import Floats, raised
 from crossbook.profiles.keyness import best_of_row
 
-_FRINGE = 0.3
-"""The share of documents that is left out of the core, so that strangers cannot vouch for each other."""
-_ROUNDS = 3
 _WORDS = 500
 _PAIRS, _FEWEST_PARTNERS = 20_000, 4
 """Spearman and chi-square need each pair apart, so a large collection is compared with an even sample of itself."""
 
 
-def relatedness(counts: sparse.csr_array, meaning: Floats) -> list[Relatedness]:
-    """For at least two documents. Without a model, `meaning` has no columns."""
+def relatedness(counts: sparse.csr_array) -> list[Relatedness]:
+    """For at least two documents."""
     total = counts.shape[0]
     present = raised(counts, 0)
     common = present @ (present.sum(axis=0) - 1) / (total - 1)
     sample = np.unique(np.linspace(0, total - 1, max(_PAIRS // total, _FEWEST_PARTNERS)).round().astype(int))
     partners = counts[sample].toarray()
     found = []
-    for document, belongs in enumerate(belonging(counts, meaning).tolist()):
+    for document, belongs in enumerate(belonging(counts).tolist()):
         words, own = best_of_row(counts, document, _WORDS)
         others = partners[:, words][sample != document]
         measures = belongs, common[document], spearman(own, others).mean(), chi_square(own, others).mean()
         found.append(Relatedness(*(round(float(measure), 3) for measure in measures)))
     return found
-
-
-def belonging(counts: sparse.csr_array, meaning: Floats) -> Floats:
-    """How near the core each document is, in the frequencies of its words and in meaning; 1 for the median one."""
-    views = [sparse_unit(counts), unit(meaning)] if meaning.size else [sparse_unit(counts)]
-    nearness = np.array([_near_the_core(view) for view in views])
-    nearness /= np.maximum(np.median(nearness, axis=1, keepdims=True), 1e-3)
-    # Cosines of meaning vary far less than those of words; these weights give both the same say.
-    return np.asarray(np.average(nearness, axis=0, weights=1 / (nearness.std(axis=1) + 0.01)), np.float32)
 
 
 def spearman(own: Floats, others: Floats) -> NDArray[np.float64]:
@@ -56,12 +45,3 @@ def chi_square(own: Floats, others: Floats) -> Floats:
     """χ² for each token, as if the two documents had the same length: 0 for equal frequencies."""
     ours, theirs = own / max(own.sum(), 1), others / np.maximum(others.sum(axis=1, keepdims=True), 1)
     return np.asarray(((ours - theirs) ** 2 / (ours + theirs)).sum(axis=1) / 2, np.float32)
-
-
-def _near_the_core(rows: Floats | sparse.csr_array) -> Floats:
-    """The mean cosine of each unit row with the other rows of the core."""
-    core = np.ones(rows.shape[0], np.float32)
-    for _ in range(_ROUNDS + 1):
-        nearness = np.maximum(rows @ (core @ rows) - core, 0) / np.maximum(core.sum() - core, 1)
-        core = (nearness >= np.sort(nearness)[int(_FRINGE * len(core))]).astype(np.float32)
-    return np.asarray(nearness, np.float32)

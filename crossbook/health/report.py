@@ -2,69 +2,45 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from crossbook.health.relatedness import relatedness
 from crossbook.health.types import BookHealth, ChapterHealth, Finding, Relatedness
-from crossbook.linking.default.arrays import Floats, Positions, scale_columns
+from crossbook.linking.default.arrays import Positions, scale_columns, sparse_unit
 from crossbook.profiles.wording import SharedStems, Wording
 
-RELATED = 0.2
-"""Two books share a subject if this share of the sections of either has a link into the other that is not weak."""
+_LINKED_SHARE = 0.2
+_WORD_COSINE = 0.4
 _FEWEST_RELATED = 1 / 3
-LEAST_COVERAGE = 0.1
+_LEAST_COVERAGE = 0.1
 _SUBJECT_WORDS = 100
-_FEWEST_TOKENS, _ENOUGH_TOKENS = 50, 400
-"""Between the two, a chapter is judged unless it is short for its book, as a preface or a list of authors is."""
+_FEWEST_TOKENS, _ENOUGH_TOKENS = 50, 150
+"""Between the two, a chapter is judged unless it is short for its book, as a list of authors is."""
 _MOST_OF_A_BOOK = 0.8
 
-
-@dataclass(frozen=True, slots=True)
-class Documents:
-    counts: sparse.csr_array
-    """(document x word of the language)"""
-    meaning: Floats
-    """(document x dimension)"""
+Linked = Mapping[tuple[int, int], int]
+"""For two places in a list of books, the sections of the first that have a link into the second that is not weak."""
 
 
-def assess(
-    books: Sequence[Wording], linked: Mapping[tuple[int, int], int], glossary_languages: frozenset[str] | None
-) -> list[BookHealth]:
-    """`linked` counts, for two places in `books`, the sections of the first with a link into the second."""
+def assess(books: Sequence[Wording], linked: Linked, glossary_languages: frozenset[str] | None) -> list[BookHealth]:
     by_language = defaultdict(list)
     for number, book in enumerate(books):
         by_language[book.language].append(number)
-    whole: dict[int, Relatedness] = {}
-    chapters: defaultdict[int, list[ChapterHealth]] = defaultdict(list)
+    report = {}
     for numbers in by_language.values():
         shelf = [books[number] for number in numbers]
-        everything = [sparse.csr_array(np.ones((1, len(book.outline)), np.float32)) for book in shelf]
-        whole.update(zip(numbers, _judge(shelf, everything), strict=False))
-        positions = [chapters_of(book) for book in shelf]
-        places = [(number, at) for number, found in zip(numbers, positions, strict=True) for at in found.tolist()]
-        parts = [book.outline.within[found] for book, found in zip(shelf, positions, strict=True)]
-        for (number, position), related in zip(places, _judge(shelf, parts), strict=False):
-            chapters[number].append(ChapterHealth(position, related))
-
-    def can_be_linked(a: Wording, b: Wording) -> bool:
-        if glossary_languages is None:
-            return a.with_model or a.language == b.language
-        return a.with_model or {a.language, b.language} <= glossary_languages
-
-    report = []
-    for number, book in enumerate(books):
-        others = [other for other in range(len(books)) if other != number and can_be_linked(book, books[other])]
-        related = sum(
-            any(linked.get((a, b), 0) >= RELATED * len(books[a].outline) for a, b in ((number, other), (other, number)))
-            for other in others
-        )
-        coverage = None if glossary_languages is None else glossary_coverage(book)
-        findings = list(_findings(book, related, len(others), coverage, glossary_languages))
-        report.append(BookHealth(findings, whole.get(number), related, len(others), coverage, chapters[number]))
-    return report
+        words = _word_counts(shelf, [sparse.csr_array(np.ones((1, len(book.outline)), np.float32)) for book in shelf])
+        wholes: Sequence[Relatedness | None] = relatedness(words) if len(shelf) > 1 else [None]
+        # Without a model, links are ranked well but join books of any subject, so the words must tell.
+        kinship = _kin_by_links(books, linked, numbers) if shelf[0].with_model else _kin_by_words(words)
+        for number, whole, kin, chapters in zip(numbers, wholes, kinship, _rank_chapters(shelf), strict=True):
+            coverage = None if glossary_languages is None else glossary_coverage(books[number])
+            findings = list(_findings(books[number], kin, coverage, glossary_languages))
+            report[number] = BookHealth(findings, whole, int(kin.sum()), len(kin), coverage, chapters)
+    return [report[number] for number in range(len(books))]
 
 
 def glossary_coverage(book: Wording) -> float:
@@ -81,33 +57,52 @@ def chapters_of(book: Wording) -> Positions:
     wraps = (lengths > _MOST_OF_A_BOOK * outline.own_length.sum()) & (outline.end > outline.positions + 1)
     is_chapter = ((outline.depth == 0) | wraps[outline.parent]) & ~wraps
     shortest = np.clip(np.median(lengths[is_chapter]) / 2, _FEWEST_TOKENS, _ENOUGH_TOKENS)
-    return outline.positions[is_chapter & (lengths >= shortest)]
+    return np.flatnonzero(is_chapter & (lengths >= shortest)).astype(np.int32)
 
 
-def documents(books: Sequence[Wording], parts: Sequence[sparse.csr_array]) -> Documents:
-    """`parts` has, for each book, a 1 for the sections that each of its documents holds."""
-    stems = SharedStems(books)
-    counts, meaning = [], []
-    for book, held in zip(books, parts, strict=True):
-        words = (~book.is_phrase & ~book.is_symbol).astype(np.float32)
-        counts.append(scale_columns(held @ book.counts, words) @ stems.of(book))
-        encoded = book.meaning if book.with_model else book.meaning[:, :0]
-        meaning.append(scale_columns(held, np.sqrt(book.outline.own_length)) @ encoded.astype(np.float32))
-    return Documents(sparse.vstack(counts, format="csr"), np.vstack(meaning))
+def _rank_chapters(shelf: Sequence[Wording]) -> list[list[ChapterHealth]]:
+    """Among all chapters of the language, for each book."""
+    positions = [chapters_of(book) for book in shelf]
+    words = _word_counts(shelf, [book.outline.within[found] for book, found in zip(shelf, positions, strict=True)])
+    if words.shape[0] < 2:
+        return [[] for _ in shelf]
+    measured = iter(relatedness(words))
+    return [[ChapterHealth(position, next(measured)) for position in found.tolist()] for found in positions]
 
 
-def _judge(books: Sequence[Wording], parts: Sequence[sparse.csr_array]) -> list[Relatedness]:
-    """Nothing for a single document."""
-    found = documents(books, parts)
-    return relatedness(found.counts, found.meaning) if len(found.meaning) > 1 else []
+def _word_counts(shelf: Sequence[Wording], parts: Sequence[sparse.csr_array]) -> sparse.csr_array:
+    """`parts` has, for each book, a 1 for the sections that each of its documents holds. (document x word)"""
+    stems = SharedStems(shelf)
+    counts = [
+        scale_columns(held @ book.counts, (~book.is_phrase & ~book.is_symbol).astype(np.float32)) @ stems.of(book)
+        for book, held in zip(shelf, parts, strict=True)
+    ]
+    return sparse.vstack(counts, format="csr")
+
+
+def _kin_by_links(books: Sequence[Wording], linked: Linked, numbers: list[int]) -> Iterator[NDArray[np.bool_]]:
+    """For each of these books, whether each other book shares its subject. A small one may lie within a large one."""
+
+    def covered(a: int, b: int) -> bool:
+        return linked.get((a, b), 0) >= _LINKED_SHARE * len(books[a].outline)
+
+    for a in numbers:
+        yield np.array([covered(a, b) or covered(b, a) for b in range(len(books)) if b != a], bool)
+
+
+def _kin_by_words(words: sparse.csr_array) -> Iterator[NDArray[np.bool_]]:
+    """The same within one language."""
+    directions = sparse_unit(words)
+    for number, cosines in enumerate((directions @ directions.T).toarray()):
+        yield np.delete(cosines, number) >= _WORD_COSINE
 
 
 def _findings(
-    book: Wording, related: int, compared: int, coverage: float | None, glossary_languages: frozenset[str] | None
+    book: Wording, kin: NDArray[np.bool_], coverage: float | None, glossary_languages: frozenset[str] | None
 ) -> Iterator[Finding]:
-    if related < _FEWEST_RELATED * compared:
+    if kin.sum() < _FEWEST_RELATED * len(kin):
         yield "off_topic"
     if glossary_languages is not None and book.language not in glossary_languages:
         yield "glossary_lacks_language"
-    elif coverage is not None and coverage < LEAST_COVERAGE:
+    elif coverage is not None and coverage < _LEAST_COVERAGE:
         yield "glossary_barely_covers"

@@ -9,7 +9,7 @@ class Relatedness:
     """Of a book or chapter to the others of its language. The last three are Costa's, as means over the others."""
 
     belonging: float
-    """1 for a typical one, and towards 0 for one that has nothing to do with the rest."""
+    """In standard deviations from the median one."""
     common_tokens: float
     spearman: float
     chi_square: float
@@ -28,6 +28,6 @@ class BookHealth:
     """None for the only book of its language."""
     related_books: int
     compared_books: int
-    """The other books whose links with this one can tell whether they share a subject."""
+    """All others; without a model, those of its language."""
     glossary_coverage: float | None
     chapters: list[ChapterHealth]

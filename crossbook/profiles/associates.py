@@ -59,7 +59,7 @@ class Associates:
         meta_texts.eliminate_zeros()
         lengths = (texts.sum(axis=1) @ indexed)[concepts]
         scores = log_likelihood(meta_texts, lengths, texts.sum(axis=0), float(texts.sum()))
-        titles = sum(book.title_counts.sum(axis=0) @ book.concepts for book in books)
+        titles = np.sum([book.title_counts.sum(axis=0) @ book.concepts for book in books], axis=0)
         return cls(stems, concepts, sections[concepts], titles[concepts] > 0, best_per_row(scores, _ASSOCIATES))
 
     def scores(self, book: Wording, counts: sparse.csr_array, formula: Formula) -> Floats:

@@ -1,5 +1,6 @@
 """The terms that a section uses markedly more than the rest of its book does."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -13,7 +14,7 @@ SIGNIFICANT = 3.84
 """The G² that chance exceeds one time in twenty."""
 _TRIED = 80
 _MOSTLY = 0.7
-"""A word that stands inside one phrase this often is no keyword beside it."""
+"""A word that stands inside longer keywords this often is no keyword beside them."""
 
 
 def keyness(book: Wording, parts: sparse.csr_array) -> sparse.csr_array:
@@ -41,15 +42,15 @@ def _spare_terms(book: Wording, terms: list[int], uses: Floats) -> set[int]:
     """Pieces of a longer keyword: "null" beside "null hypothesis"."""
     number = {book.stems[term]: term for term in terms}
     spare = set()
+    inside = Counter[int]()
     for phrase in terms:
         pieces = [number[run] for run in _shorter_runs(book.stems[phrase].split()) if run in number]
-        covered = [piece for piece in pieces if uses[phrase] >= _MOSTLY * uses[piece]]
         # A chance run of words, such as "compute standard deviation", gives way to the term within it.
         if not book.is_concept[phrase] and any(book.is_concept[piece] and book.is_phrase[piece] for piece in pieces):
             spare.add(phrase)
         else:
-            spare.update(covered)
-    return spare
+            inside.update(dict.fromkeys(pieces, int(uses[phrase])))
+    return spare | {piece for piece, count in inside.items() if count >= _MOSTLY * uses[piece]}
 
 
 def _shorter_runs(words: list[str]) -> Iterable[str]:

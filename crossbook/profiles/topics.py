@@ -16,7 +16,7 @@ from crossbook.profiles.wording import SharedStems, Wording
 MOST_TOPICS = 28
 _SHORTEST_TEXT = 15
 """In tokens. A heading without text of its own is on the map through the sections below it."""
-_OWN_BOOK = 0.5
+_OWN_BOOK = 0.25
 """How much of what a book's sections share is taken for its style, and left out along with its language."""
 _STARTS, _ROUNDS = 4, 15
 _SAMPLED = 4000
@@ -32,7 +32,7 @@ def draw_map(books: Mapping[int, Wording]) -> list[Topic]:
     if not spots:
         return []
     points = _points(books, shown)
-    centres = _cluster(points, int(np.clip(np.sqrt(len(points) / 2), 1, MOST_TOPICS)))
+    centres = _cluster(points, int(np.clip(np.sqrt(len(points)) - 1, 1, MOST_TOPICS)))
     sizes = np.bincount((points @ centres.T).argmax(axis=1), minlength=len(centres))
     centres = centres[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
     nearness = points @ centres.T
@@ -85,7 +85,7 @@ def _cluster(points: Floats, count: int) -> Floats:
 
 def _lay_out(centres: Floats) -> list[tuple[float, int]]:
     """A hexagon for each topic, near its place in the two principal components: no label can cover another."""
-    width = int(np.ceil(np.sqrt(len(centres))))
+    width = int(np.ceil(np.sqrt(len(centres)) + 0.5))
     rows = ([(column + row % 2 / 2, row) for column in range(width - row % 2)] for row in range(len(centres)))
     cells = [cell for row in rows for cell in row][: len(centres)]
     if len(centres) < 3:

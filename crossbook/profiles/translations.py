@@ -20,19 +20,22 @@ Marks = NDArray[np.bool_]
 
 _RATIOS = np.linspace(-1.3, 1.3, 131, dtype=np.float32)
 """Logarithms. Scripts without spaces give several tokens for a word."""
-_SPREAD, _SPREAD_IN_TOKENS = 0.12, 1.0
-"""Of the logarithm of the ratio: what every translation has, and what a short one has on top."""
+_SPREAD = 0.12
+"""Of the logarithm of the ratio, in a long section; a short one has more."""
 _LEAST_FACTOR = 0.05
 _REWORKED = 0.15
 """The share of a translation's sections that the translator has cut or added to."""
 _LENGTH_EVIDENCE, _LEAST_LENGTH_EVIDENCE = 0.6, 5
 """Log-odds for a translation: for each pair of sections, and in all."""
-_SAME_OPENING, _LIKE_OPENING = 0.7, 0.5
+_ENOUGH_PAIRS = 5
+_SAME_OPENING, _LIKE_OPENING = 0.66, 0.5
+"""Cosines of first passages: the median of a translated chapter, and the least of one of its sections."""
 
 
 def length_factor(source_tokens: Floats, target_tokens: Floats, usual_ratio: float | Floats) -> Floats:
     """1 if the lengths have the usual ratio, and falling like a normal curve on either side."""
-    deviation = (np.log(target_tokens / source_tokens) - usual_ratio) / _spread(source_tokens)
+    spread = np.sqrt(_SPREAD**2 + 1 / source_tokens)
+    deviation = (np.log(target_tokens / source_tokens) - usual_ratio) / spread
     return np.asarray(np.exp(-0.5 * deviation**2), np.float32)
 
 
@@ -60,7 +63,7 @@ class Spotting:
         """Of each section's links, the one that is most like a translation."""
         likeness = self.links.confidence if self._openings is None else self._openings * self.links.confidence**0.1
         best = (likeness * (self._factors + _LEAST_FACTOR) ** 0.25).argmax(axis=1)
-        return self.links.targets[np.arange(len(best)), best]
+        return np.take_along_axis(self.links.targets, best[:, None], axis=1)[:, 0]
 
     def marks(self, back: "Spotting") -> Marks:
         found = self.counterparts
@@ -118,20 +121,17 @@ class Spotting:
     def _translated(self) -> NDArray[np.bool_]:
         """The section's book or chapter reads like a translation. (source)"""
         chapters = self.source.outline.chapter
-        if self._agree(self._paired):
-            return np.ones(len(chapters), bool)
         agreeing = [chapter for chapter in np.unique(chapters) if self._agree(self._paired & (chapters == chapter))]
-        return np.isin(chapters, agreeing)
+        # With the model's help a few sections are enough, so a longer chapter does not borrow its book's verdict.
+        pairs = np.bincount(chapters, self._paired)[chapters]
+        undecided = (pairs < _ENOUGH_PAIRS) | (self._openings is None)
+        return np.asarray(np.isin(chapters, agreeing) | (undecided & self._agree(self._paired)))
 
     def _agree(self, sections: NDArray[np.bool_]) -> bool:
         count = int(sections.sum())
         if self._openings is not None and count:
             # The fewer the sections, the more alike they must be.
-            alike = np.median(self._openings[sections, 0]) > _SAME_OPENING + 0.15 / count
+            alike = np.median(self._openings[sections, 0]) > _SAME_OPENING + 0.2 / count
             if alike and np.median(self._factors[sections, 0]) > 0.5:
                 return True
         return bool(self._length_evidence[sections].sum() > _LEAST_LENGTH_EVIDENCE + _LENGTH_EVIDENCE * count)
-
-
-def _spread(tokens: Floats) -> Floats:
-    return np.asarray(np.sqrt(_SPREAD**2 + _SPREAD_IN_TOKENS / tokens), np.float32)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from crossbook.profiles.types import Translation
 
-_SURE = 0.45
+_SURE = 0.4
 _QUOTED = 0.75
 """A book may only be quoting the foreign word."""
 

@@ -61,7 +61,7 @@ class Wording:
 
     @cached_property
     def is_concept(self) -> NDArray[np.bool_]:
-        return np.diff(self.concepts.indptr) > 0
+        return np.asarray(np.diff(self.concepts.indptr) > 0)
 
     @cached_property
     def is_symbol(self) -> NDArray[np.bool_]:
