@@ -42,6 +42,9 @@ _SPELLINGS = [
         (r"(\\\\)\s*\[-?[\d.]+\s*[a-z]{2}\]", r"\1"),
     )
 ]
+_OPERATORS = {"~": "∼", "±": "±", "∓": "∓"}
+"""latex2mathml sets these as letters."""
+_ACCENTS = {"¯": "¯", "˙": "˙", "¨": "¨", "^": "ˆ", "~": "˜"}
 _LONGEST = 10_000
 
 
@@ -127,10 +130,16 @@ def _html(tex: str, display: bool) -> str:
 
 def _serialise(element: Element) -> str:
     """latex2mathml's own serialiser would let the `<b>` of `\\text{<b>}` through as a tag."""
-    attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in element.items())
     text = html.unescape(element.text or "")
-    if element.tag == "mi" and text == "~":  # How latex2mathml sets the relation \sim.
-        return "<mo>∼</mo>"
+    if element.tag == "mi" and text in _OPERATORS:
+        return f"<mo>{_OPERATORS[text]}</mo>"
+    # Browsers would space the bars of |x| like operators, and shrink an accent like a superscript.
+    if element.tag == "mo" and text == "|" and element.get("stretchy") == "false":
+        element.attrib.update(lspace="0", rspace="0")
+    if element.tag == "mover" and (accent := _ACCENTS.get(html.unescape(element[-1].text or ""))):
+        element.set("accent", "true")
+        element[-1].text = accent
+    attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in element.items())
     if element.tag == "mi":
         # An author's own command reads best as its name, and a stray column mark as nothing.
         text = "" if text == "&" else _UNKNOWN_COMMAND.sub(r"\1", text)
