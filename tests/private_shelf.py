@@ -47,7 +47,7 @@ def private_shelf(served):
     """Section 1 of the English book is pinned to section 1 of the others. Tests must not change it."""
     shelf = Shelf(served.api, served.api.new_collection(title=MARKUP))
     api = shelf.api
-    api.succeeded(api.send_glossary(shelf.id, ("terms.csv", "en,fr\nvariance,écart <i>\nmean,moyenne\n".encode())))
+    api.succeeded(api.send_glossary(shelf.id, ("terms.csv", b"en,fr\nmean,moyenne <img src=x>\n")))
     jobs = [
         api.send_book(shelf.id, shelf.book(language), content, language=language)
         for language, content in {"en": _english(), "fr": _french(), "ar": _arabic(), "de": ("a.pdf", _pdf())}.items()

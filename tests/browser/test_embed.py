@@ -43,8 +43,8 @@ def replica(served, platform_port, tmp_path_factory):
 
 @pytest.fixture
 def embed(page, replica, platform_port):
-    def frame(path, host="localhost"):
-        page.goto(f"http://{host}:{platform_port}/{quote(replica + path, safe='')}")
+    def frame(path, host="localhost", service=replica):
+        page.goto(f"http://{host}:{platform_port}/{quote(service + path, safe='')}")
         return page.frames[1]
 
     return frame
@@ -64,7 +64,6 @@ def test_a_private_panel_works_in_a_platforms_frame_without_cookies(page, embed,
     panel.get_by_role("button", name="Yes").click()
     expect(panel.locator("#vote")).to_contain_text("Thank you")
     expect(panel.get_by_role("link", name="Read side by side")).to_have_count(0)
-    expect(embed(shelf.sign()).locator(".found")).to_contain_text("Mittelwert")  # The language is remembered.
     assert page.context.cookies() == []
     assert not any(
         "token" in request.headers.get("referer", "") for request in requests if "/embed/" not in request.url
@@ -77,6 +76,12 @@ def test_a_reader_token_leads_from_the_panel_to_the_full_reader(page, embed, ser
     with page.expect_popup() as opened:
         panel.get_by_role("link", name="Read side by side").click()
     expect(opened.value.locator("#match .prose")).to_have_attribute("lang", "ar")
+
+
+def test_a_panel_remembers_the_language_where_the_browser_lets_it(embed, replica):
+    same_site = replica.replace("127.0.0.1", "localhost")
+    embed("/embed/demo-en/4.3?lang=de", service=same_site)
+    expect(embed("/embed/demo-en/5.1", service=same_site).locator(".found")).to_contain_text("Signifikanztests")
 
 
 def test_a_public_panel_needs_no_token_but_a_configured_origin(page, embed):

@@ -1,6 +1,7 @@
 """Cuttings and their pictures, made in child processes and kept for the next student."""
 
 import asyncio
+import atexit
 import logging
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -44,6 +45,8 @@ _pdfs: LRUCache[int, _Pdf] = LRUCache(2048 * MEGABYTE, lambda pdf: max(pdf.size,
 _pictures: LRUCache[tuple[int, Cutting], bytes] = LRUCache(64 * MEGABYTE, len)
 _running: dict[Hashable, asyncio.Future[Any]] = {}
 _failures: TTLCache[Hashable, str] = TTLCache(1000, ttl=300)
+# The service freezes its modules out of garbage collection, so the files would outlive it.
+atexit.register(_pdfs.clear)
 
 
 async def cuttings_of(library: Library, place: Place, cards: list[Card]) -> dict[int, list[Cutting]]:

@@ -8,5 +8,5 @@ try {
     location.replace(address);
   }
 } catch {
-  // Storage is switched off: the student chooses each time.
+  // The browser denies storage to frames: the student chooses each time.
 }

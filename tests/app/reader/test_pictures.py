@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from tests.crossbook.books.pdf.typesetting import Pdf
-from tests.harness import ADMIN_KEY
+from tests.harness import ADMIN_KEY, Api, Process
 from tests.private_shelf import HIDDEN_INK, SECRET, SHOWN_INK, colours, private_shelf
 
 
@@ -86,3 +86,12 @@ def test_a_pdf_that_cannot_be_drawn_is_shown_as_text(served, api, public):
     page = public.get(f"/read/{collection}-en/{first['id']}")
     assert cuttings(page) == []
     assert text[:40] in page.text
+
+
+def test_a_service_that_stops_leaves_no_copy_of_a_pdf(served, shelf, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with Process(tmp_path, "api", "--port", 0, database_url=served.database_url) as replica:
+        url = replica.wait_for(r"Crossbook is at (\S+)/ ")[1]
+        assert cuttings(Api(url, None).get(shelf.sign("1", "de", scope="reader")))
+        assert list(tmp_path.glob("*.pdf"))
+    assert list(tmp_path.glob("*.pdf")) == []
