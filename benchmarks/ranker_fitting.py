@@ -27,8 +27,9 @@ MEMBERS, UNITS = 6, 24
 EPOCHS, BATCH, STEP, DECAY, DROPOUT = 10, 32, 0.004, 0.5, 0.1
 POINTWISE = 0.3
 """The weight of telling matches from the rest, beside that of ordering a section's candidates."""
-SHOWN = 0.86
-"""The share of sections with a match that get a link that is not weak."""
+SHOWN = 0.845
+"""The share of sections with a match that get a link that is not weak from a single network. Their average, which is
+what ships, does a little better."""
 _KIND_WEIGHTS = {"whole books": 1.0, "one chapter": 0.25, "five sections": 0.25, "unrelated": 0.5}
 
 

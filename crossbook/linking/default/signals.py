@@ -81,7 +81,9 @@ def gather_signals(
     del terms, passages, content
     plain_passages = _absolute_passages(a, b)
     both_ways("absolute passages", plain_passages)
-    there.values[KINSHIP] = back.values[KINSHIP] = _kinship(plain_passages if passages_a.size else plain_terms)
+    # Terms hold up better than passages in a language that the model knows less well.
+    kinship = (_kinship(plain_terms) + _kinship(plain_passages if passages_a.size else plain_terms)) / 2
+    there.values[KINSHIP] = back.values[KINSHIP] = kinship
     del plain_terms, plain_passages
 
     own_a, own_b = (weighted(book, book.vocabulary.mentions, repetition=0.7, rarity=0.5) for book in (a, b))
