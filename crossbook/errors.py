@@ -11,3 +11,7 @@ class InputError(CrossbookError):
 
 class SetupError(CrossbookError):
     """The installation lacks something: the model, an extra, the database."""
+
+
+SETUP_EXIT_CODE = 78
+"""EX_CONFIG: tells a supervisor that starting the process again will not help."""
