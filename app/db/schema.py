@@ -43,9 +43,7 @@ def require_current_schema(database: Database) -> None:
 
 def require_known_revision(connection: Connection, revision: str, holder: str) -> None:
     if revision not in {script.revision for script in _scripts(connection).walk_revisions()}:
-        raise SetupError(
-            f"{holder} has schema revision {revision}, of a later version. Upgrade Crossbook."
-        )
+        raise SetupError(f"{holder} has schema revision {revision}, of a later version. Upgrade Crossbook.")
 
 
 def _is_current(connection: Connection) -> bool:
