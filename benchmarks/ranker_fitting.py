@@ -20,8 +20,9 @@ from crossbook.encoder.model import DEFAULT_MODEL, NO_MODEL
 from crossbook.evaluation.types import MATCH
 from crossbook.linking import default
 from crossbook.linking.default.arrays import Floats
+from crossbook.linking.default.candidates import CANDIDATES
 from crossbook.linking.default.ranker import Calibration, Ranker, Scaling, shipped_file
-from crossbook.linking.default.signals import CANDIDATES, KINSHIP
+from crossbook.linking.default.signals import KINSHIP
 
 MEMBERS, UNITS = 6, 24
 EPOCHS, BATCH, STEP, DECAY, DROPOUT = 10, 32, 0.004, 0.5, 0.1
@@ -56,6 +57,7 @@ def fit_ranker(examples: list[Example], with_model: bool, without: Collection[st
     scaling = Scaling(
         signals=names,
         means=[sample.mean() for sample in samples],
+        # Sizes are logarithms already, and that of the book hardly varies among whole books.
         spreads=[
             1.0 if "size" in name else max(sample.std(), 1e-3) for name, sample in zip(names, samples, strict=True)
         ],

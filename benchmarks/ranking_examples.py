@@ -16,9 +16,10 @@ from crossbook.encoder.encoder import Encoder
 from crossbook.evaluation.books import section_ids
 from crossbook.evaluation.types import MATCH, Grades, Query
 from crossbook.linking.default.arrays import Floats
+from crossbook.linking.default.candidates import Signals
 from crossbook.linking.default.lexicon import induce_lexicon
 from crossbook.linking.default.linker import DefaultLinker
-from crossbook.linking.default.signals import Signals, gather_signals
+from crossbook.linking.default.signals import gather_signals
 from crossbook.linking.default.vectors import Vectors
 
 SUBJECTS = ("statistics", "calculus", "algebra")

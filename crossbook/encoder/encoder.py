@@ -56,11 +56,15 @@ class Encoder:
         tokens = self._tokenize(texts, limit)
         batches = list(_batches_of_equal_length(tokens))
         vectors = np.empty((len(texts), self.dimensions), np.float32)
-        with ThreadPoolExecutor(self._threads) as pool:
+        pool = ThreadPoolExecutor(self._threads)
+        try:
             results = pool.map(lambda batch: self._run([tokens[row] for row in batch]), batches)
             for done, (batch, result) in enumerate(zip(batches, results, strict=True), 1):
                 vectors[batch] = result
                 progress(done / len(batches))
+        finally:
+            # After Ctrl-C, nobody should have to wait for the rest of a book.
+            pool.shutdown(cancel_futures=True)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 

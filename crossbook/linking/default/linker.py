@@ -12,11 +12,12 @@ from crossbook.encoder.encoder import Encoder
 from crossbook.glossaries.types import Glossary
 from crossbook.linking.default import storage
 from crossbook.linking.default.arrays import Floats, Positions, best_columns
+from crossbook.linking.default.candidates import Signals
 from crossbook.linking.default.lexicon import induce_lexicon
 from crossbook.linking.default.parts import from_both, halves, into_both
 from crossbook.linking.default.ranker import Ranker, shipped_weights
 from crossbook.linking.default.shared_terms import SharedTerms
-from crossbook.linking.default.signals import Signals, gather_signals
+from crossbook.linking.default.signals import gather_signals
 from crossbook.linking.default.vectors import Vectors, build_vectors
 from crossbook.linking.types import LINKS_PER_BOOK, Links
 from crossbook.progress import Progress, unwatched

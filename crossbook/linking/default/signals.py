@@ -1,15 +1,13 @@
 """The second pass: all that is known about the likeliest targets of each section."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
 from crossbook.linking.default.arrays import (
     Floats,
-    Positions,
-    best_columns,
     raised,
     scale_columns,
     shares,
@@ -17,6 +15,7 @@ from crossbook.linking.default.arrays import (
     unit,
     with_values,
 )
+from crossbook.linking.default.candidates import Signals, choose_candidates
 from crossbook.linking.default.outline import Outline
 from crossbook.linking.default.similarity import (
     centre,
@@ -29,136 +28,98 @@ from crossbook.linking.default.similarity import (
 )
 from crossbook.linking.default.vectors import Vectors
 
-CANDIDATES = 36
 KINSHIP = "kinship of the books"
-_HUB_SOURCES = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Signals:
-    """For one direction. A signal is (source x candidate), or has length one on an axis that it does not vary on."""
+class _Directions:
+    """Takes what it needs from each whole matrix at once, so that few of them are alive at a time."""
 
-    targets: Positions
-    """Likeliest first. (source x candidate)"""
-    values: dict[str, Floats] = field(default_factory=dict)
+    there: Signals
+    back: Signals
 
-    def pick(self, name: str, matrix: Floats) -> None:
-        """From a (source x target) matrix."""
-        self.values[name] = np.take_along_axis(matrix, self.targets, axis=1)
+    def add(self, name: str, matrix: Floats) -> None:
+        """A signal that is the same in both directions. (section of a x section of b)"""
+        self.there.pick(name, matrix)
+        self.back.pick(name, matrix.T)
+
+    def add_directed(self, name: str, from_a: Floats, from_b: Floats) -> None:
+        self.there.pick(name, from_a)
+        self.back.pick(name, from_b)
+        self.there.pick(f"{name} back", from_b.T)
+        self.back.pick(f"{name} back", from_a.T)
 
 
 def gather_signals(
     a: Vectors, b: Vectors, lexicon: sparse.csr_array, wanted: Mapping[int, Collection[int]] | None = None
 ) -> tuple[Signals, Signals]:
-    """From a to b, and from b to a. Few whole matrices are alive at a time, since large books make large ones.
-
-    `wanted` names sections of b that must be among the candidates of a section of a.
-    """
-    plain_terms, terms = translated_cosines(topics(a), topics(b), lexicon)
-    passages_a, passages_b = centred_pair(a.passages.encodings, b.passages.encodings)
-    paths_a, paths_b = centred_pair(a.paths, b.paths)
-    passages = standard(unit(_passage_shares(a) @ passages_a) @ unit(_passage_shares(b) @ passages_b).T)
-    paths = standard(paths_a @ paths_b.T)
-    content = standard(1.5 * standard(terms) + passages + 0.5 * paths)
-    there = _from_structure(content, a.outline, b.outline, wanted or {})
-    back = _from_structure(content.T, b.outline, a.outline, {})
-
-    def both_ways(name: str, matrix: Floats) -> None:
-        there.pick(name, matrix)
-        back.pick(name, matrix.T)
-
-    def each_way(name: str, from_a: Floats, from_b: Floats) -> None:
-        there.pick(name, from_a)
-        back.pick(name, from_b)
-        there.pick(f"{name} back", from_b.T)
-        back.pick(f"{name} back", from_a.T)
-
-    both_ways("terms", standard(terms))
-    both_ways("absolute terms", plain_terms)
-    both_ways("absolute centred terms", terms)
-    both_ways("passages", passages)
-    both_ways("titles as paths", paths)
-    del terms, passages, content
-    plain_passages = _absolute_passages(a, b)
-    both_ways("absolute passages", plain_passages)
-    # Terms hold up better than passages in a language that the model knows less well.
-    kinship = (_kinship(plain_terms) + _kinship(plain_passages if passages_a.size else plain_terms)) / 2
-    there.values[KINSHIP] = back.values[KINSHIP] = kinship
-    del plain_terms, plain_passages
-
-    own_a, own_b = (weighted(book, book.vocabulary.mentions, repetition=0.7, rarity=0.5) for book in (a, b))
-    own_terms = standard(translated_cosines(own_a, own_b, lexicon)[1])
-    both_ways("terms of own text", own_terms)
-    own_passages = unit(a.passages.of_sections @ passages_a) @ unit(b.passages.of_sections @ passages_b).T
-    own = standard(1.5 * own_terms + standard(own_passages) + 0.5 * paths)
-    del own_terms, own_passages, paths
-    each_way("flow", _flow(own, a.outline, b.outline), _flow(own.T, b.outline, a.outline))
-    del own
+    """From a to b, and from b to a. `wanted` names sections of b that must be candidates of a section of a."""
+    passages = centred_pair(a.passages.encodings, b.passages.encodings)
+    paths = standard(_cosines(*centred_pair(a.paths, b.paths)))
+    both = _compare_subtrees(a, b, lexicon, passages, paths, wanted or {})
+    _compare_own_texts(both, a, b, lexicon, passages, paths)
 
     rare_a, rare_b = (weighted(book, book.subtree_mentions, repetition=0.4, rarity=1, phrases=1) for book in (a, b))
-    both_ways("terms, rare", standard(translated_cosines(rare_a, rare_b, lexicon)[1]))
-    titles_a, titles_b = centred_pair(a.titles, b.titles)
-    both_ways("titles", titles_a @ titles_b.T)
-    both_ways("formulas", _formulas(a, b))
+    both.add("terms, rare", standard(translated_cosines(rare_a, rare_b, lexicon)[1]))
+    both.add("titles", _cosines(*centred_pair(a.titles, b.titles)))
+    both.add("formulas", _formulas(a, b))
     for (name, from_a), (_, from_b) in zip(_coverage(a, b, lexicon.T.tocsr()), _coverage(b, a, lexicon), strict=True):
-        each_way(name, from_a, from_b)
+        both.add_directed(name, from_a, from_b)
 
     traits_a, traits_b = _traits(a), _traits(b)
-    for signals, book, table, source, target in (
-        (there, a, lexicon, traits_a, traits_b),
-        (back, b, lexicon.T, traits_b, traits_a),
-    ):
+    for signals, source, target in ((both.there, traits_a, traits_b), (both.back, traits_b, traits_a)):
         signals.values.update({f"{name} of source": values[:, None] for name, values in source.items()})
         signals.values.update({f"{name} of target": values[signals.targets] for name, values in target.items()})
-        signals.values["untranslated"] = _untranslated(book, table)[:, None]
-    return there, back
+    both.there.values["untranslated"] = _untranslated(a, lexicon)[:, None]
+    both.back.values["untranslated"] = _untranslated(b, lexicon.T)[:, None]
+    return both.there, both.back
 
 
-def _from_structure(
-    content: Floats, source: Outline, target: Outline, wanted: Mapping[int, Collection[int]]
-) -> Signals:
-    """Chooses the candidates, and reads how alike their surroundings are."""
-    hub = np.sort(content, axis=0)[-_HUB_SOURCES:].mean(axis=0)
-    promise = content + 0.2 * content[:, target.parent] + (0.1 * target.size - 0.2 * hub)
-    promise -= 0.3 * np.abs(source.size[:, None] - target.size)
-    targets = best_columns(promise, CANDIDATES)
-    del promise
-    for section, others in wanted.items():
-        missing = np.setdiff1d(list(others), targets[section])
-        places = np.flatnonzero(~np.isin(targets[section], list(others)))[::-1][: len(missing)]
-        targets[section, places] = missing[: len(places)]
-
-    def around(sources: Positions, others: Positions) -> Floats:
-        return content[sources[:, None], others[targets]]
-
-    here = around(source.positions, target.positions)
-    odds = np.exp(2 * np.minimum(content, 30))
-    signals = Signals(
-        targets,
-        {
-            "content": here,
-            "context of both parents": around(source.parent, target.parent),
-            "context of source's parent": around(source.parent, target.positions),
-            "context of target's parent": around(source.positions, target.parent),
-            "context of chapters": around(source.chapter, target.chapter),
-            "context of source's chapter": around(source.chapter, target.positions),
-            "context of target's chapter": around(source.positions, target.chapter),
-            "neighbour before source": around(source.previous, target.positions),
-            "neighbour after source": around(source.next, target.positions),
-            "neighbour before target": around(source.positions, target.previous),
-            "neighbour after target": around(source.positions, target.next),
-            "rivals for target": hub[targets],
-            "rivals, lead among sources": here - np.log(odds.sum(axis=0))[targets] / 2,
-            "rivals, lead among targets": here - np.log(odds.sum(axis=1, keepdims=True)) / 2,
-            "size mismatch": np.abs(source.size[:, None] - target.size[targets]),
-        },
+def _compare_subtrees(
+    a: Vectors,
+    b: Vectors,
+    lexicon: sparse.csr_array,
+    passages: tuple[Floats, Floats],
+    paths: Floats,
+    wanted: Mapping[int, Collection[int]],
+) -> _Directions:
+    """Each section with all below it. This comparison also chooses the candidates."""
+    plain_terms, terms = translated_cosines(topics(a), topics(b), lexicon)
+    pooled = standard(_cosines(_passage_shares(a) @ passages[0], _passage_shares(b) @ passages[1]))
+    content = _blend(standard(terms), pooled, paths)
+    both = _Directions(
+        choose_candidates(content, a.outline, b.outline, wanted), choose_candidates(content.T, b.outline, a.outline, {})
     )
-    del odds
-    signals.pick("context below source", source.best_below(content))
-    signals.pick("context below target", target.best_below(content.T).T)
-    signals.pick("rivals, lead among source's siblings", content - source.best_of_siblings(content))
-    signals.pick("rivals, lead among target's siblings", content - target.best_of_siblings(content.T).T)
-    return signals
+    plain_passages = _absolute_passages(a, b)
+    both.add("terms", standard(terms))
+    both.add("passages", pooled)
+    both.add("titles as paths", paths)
+    both.add("absolute terms", plain_terms)
+    both.add("absolute centred terms", terms)
+    both.add("absolute passages", plain_passages)
+    # Terms hold up better than passages in a language that the model knows less well.
+    kinship = (_kinship(plain_terms) + _kinship(plain_passages if passages[0].size else plain_terms)) / 2
+    both.there.values[KINSHIP] = both.back.values[KINSHIP] = kinship
+    return both
+
+
+def _compare_own_texts(
+    both: _Directions, a: Vectors, b: Vectors, lexicon: sparse.csr_array, passages: tuple[Floats, Floats], paths: Floats
+) -> None:
+    own_a, own_b = (weighted(book, book.vocabulary.mentions, repetition=0.7, rarity=0.5) for book in (a, b))
+    terms = standard(translated_cosines(own_a, own_b, lexicon)[1])
+    pooled = standard(_cosines(a.passages.of_sections @ passages[0], b.passages.of_sections @ passages[1]))
+    own = _blend(terms, pooled, paths)
+    both.add("terms of own text", terms)
+    both.add_directed("flow", _flow(own, a.outline, b.outline), _flow(own.T, b.outline, a.outline))
+
+
+def _blend(terms: Floats, passages: Floats, paths: Floats) -> Floats:
+    return standard(1.5 * terms + passages + 0.5 * paths)
+
+
+def _cosines(a: Floats, b: Floats) -> Floats:
+    return unit(a) @ unit(b).T
 
 
 def _passage_shares(book: Vectors) -> sparse.csr_array:
