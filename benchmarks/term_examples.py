@@ -1,7 +1,6 @@
 """The books, the sampled sections and the labels that term links are fitted and scored on."""
 
 import json
-import random
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -16,13 +15,8 @@ from crossbook.terms.links import TermLink, links_of_section, merge
 from crossbook.terms.ranker import TermRanker
 from crossbook.terms.ranking import best_links
 from crossbook.terms.survey import survey_book
-from crossbook.text.analysis import Analyzer
 
 LABELS = Path(__file__).parent / "labels"
-TEST_STATISTICS = ("en-openintro", "de-gerber", "fr-epfl", "fr-bolr")
-TEST_CALCULUS = ("en-lebl", "de-valentin", "fr-exo7-analyse")
-"""No book of these two collections is among the training labels, as source or as target."""
-FEWEST_WORDS = 300
 
 Verdict = Literal["right", "no term", "not explained"]
 
@@ -62,7 +56,7 @@ class Library:
             id: [node.section for node in book.nodes()] for id, book in self.books.items()
         }
         self._surveyed: dict[tuple[str, bool], Surveyed] = {}
-        self._candidates: dict[tuple[str, str, bool], Candidates] = {}
+        self._candidates: dict[tuple[str, str, bool, bool], Candidates] = {}
 
     def surveyed(self, book: str, with_glossary: bool) -> Surveyed:
         if (book, with_glossary) not in self._surveyed:
@@ -72,33 +66,30 @@ class Library:
             )
         return self._surveyed[book, with_glossary]
 
-    def candidates(self, source: str, target: str, with_glossary: bool) -> Candidates:
-        if (source, target, with_glossary) not in self._candidates:
+    def candidates(self, source: str, target: str, with_glossary: bool, discover: bool = False) -> Candidates:
+        setting = with_glossary, discover
+        if (source, target, *setting) not in self._candidates:
             a, b = self.surveyed(source, with_glossary), self.surveyed(target, with_glossary)
             links = self._shelf.linkers[with_glossary].link(a.vectors, b.vectors)
-            there, back = gather_candidates(a, b, *map(confident_links, links))
-            self._candidates |= {(source, target, with_glossary): there, (target, source, with_glossary): back}
-        return self._candidates[source, target, with_glossary]
+            there, back = gather_candidates(a, b, *map(confident_links, links), discover=discover)
+            self._candidates |= {(source, target, *setting): there, (target, source, *setting): back}
+        return self._candidates[source, target, *setting]
 
-    def sample(self, collection: tuple[str, ...], per_book: int, seed: str = "") -> list[Query]:
-        """Random sections of every book, exercises and prefaces too, with the other languages in turn."""
-        queries = []
-        for book in collection:
-            own = self.books[book].language
-            languages = sorted({self.books[other].language for other in collection} - {own})
-            words = Analyzer(own).words
-            long = [at for at, section in enumerate(self.sections[book]) if len(words(section.text)) >= FEWEST_WORDS]
-            for turn, position in enumerate(random.Random(book + seed).sample(long, per_book)):
-                language = languages[turn % len(languages)]
-                targets = tuple(other for other in collection if self.books[other].language == language)
-                queries.append(Query(book, position, targets))
-        return queries
+    def sample(self, subject: str) -> list[Query]:
+        """The sections that were drawn for the test. None of their books is among the training labels."""
+        rows = json.loads((LABELS / "terms-sections.json").read_bytes())[subject]
+        return [Query(book, self.position(book, section), tuple(targets)) for book, section, targets in rows]
 
-    def ranked(self, query: Query, ranker: TermRanker, with_glossary: bool) -> list[tuple[Judged, TermLink]]:
+    def position(self, book: str, section: str) -> int:
+        return [other.id for other in self.sections[book]].index(section)
+
+    def ranked(
+        self, query: Query, ranker: TermRanker, with_glossary: bool, discover: bool = False
+    ) -> list[tuple[Judged, TermLink]]:
         """As the service ranks them, but down to the least likely."""
         source, parts = self.surveyed(query.book, with_glossary).survey, []
         for number, target in enumerate(query.targets):
-            candidates = self.candidates(query.book, target, with_glossary)
+            candidates = self.candidates(query.book, target, with_glossary, discover)
             is_asked = source.anchors.section[candidates.anchor] == query.position
             confidence = ranker.confidence(candidates) * is_asked
             survey = self.surveyed(target, with_glossary).survey

@@ -42,15 +42,12 @@ def collect_examples(library: Library, verdicts: dict[Judged, Verdict]) -> list[
 
 
 def _features(library: Library, judged: Judged, with_glossary: bool) -> dict[str, float]:
-    def position(book: str, section: str) -> int:
-        return [other.id for other in library.sections[book]].index(section)
-
-    candidates = library.candidates(judged.book, judged.target, with_glossary)
+    candidates = library.candidates(judged.book, judged.target, with_glossary, discover=True)
     anchors = library.surveyed(judged.book, with_glossary).survey.anchors
     places = library.surveyed(judged.target, with_glossary).survey.places
-    is_anchor = (anchors.section == position(judged.book, judged.section)) & (anchors.start == judged.start)
+    is_anchor = (anchors.section == library.position(judged.book, judged.section)) & (anchors.start == judged.start)
     is_anchor &= anchors.end == judged.start + len(judged.anchor)
-    is_place = places.section == position(judged.target, judged.target_section)
+    is_place = places.section == library.position(judged.target, judged.target_section)
     found = [
         {name: float(values[part.rows[row]]) for part in candidates.evidence for name, values in part.values.items()}
         for row in np.flatnonzero(is_anchor[candidates.anchor] & is_place[candidates.place])

@@ -34,7 +34,7 @@ async def with_terms(visit: Visit, content: Content) -> tuple[Content, PaneTerms
     cards = [part.card for part in content.parts]
     found = (await find_terms(visit.library, content.place.book, cards, visit.language)).sections
     parts, underlined = await asyncio.to_thread(_underline, visit, content.parts, found)
-    pictured = [found.get(part.card.position, _NO_TERMS) for part in content.parts if part.cuttings]
+    pictured = [found.get(part.card.position, _NO_TERMS) for part in content.parts if part.cuttings is not None]
     best: dict[int, FoundTerm] = {}
     for term in sorted((term for own in pictured for term in own.terms), key=lambda term: -term.confidence):
         best.setdefault(term.term, term)
@@ -48,7 +48,7 @@ def _underline(visit: Visit, parts: list[Part], found: dict[int, SectionTerms]) 
     for part in parts:
         own, page = found.get(part.card.position, _NO_TERMS), Page(part.html)
         tags: dict[Span, str] = {}
-        for term in [] if part.cuttings else own.terms:
+        for term in own.terms if part.cuttings is None else []:
             span = None if term.term in underlined else page.find(own.text, term.start, term.end)
             if span and _has_room(span, places) and all(span.end <= at.start or at.end <= span.start for at in tags):
                 tags[span] = _OPENING_TAG.format(visit.url("read", term.book.id, term.card.id), term.term)

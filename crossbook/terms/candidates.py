@@ -66,7 +66,10 @@ def _one_way(
     anchors, places = source.survey.anchors, target.survey.places
     words, their_words = source.vectors.vocabulary, target.vectors.vocabulary
     same_concept = (words.concepts @ their_words.concepts.T).tocsr()
-    pairs = [_translations(lexicon, same_concept, places), *(_discovered(source, target, ours, theirs) if discover else ())]
+    pairs = [
+        _translations(lexicon, same_concept, places),
+        *(_discovered(source, target, ours, theirs) if discover else ()),
+    ]
     term, translation = np.unique(np.concatenate(pairs), axis=0).astype(np.int32).T
     weight = _entries(lexicon, term, translation)
     of_translation = {

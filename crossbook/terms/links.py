@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from crossbook.linking.default.arrays import Floats, Positions
 from crossbook.terms.arrays import best_of_each, pick, stack
 
-LEAST_CONFIDENCE = 0.7
+LEAST_CONFIDENCE = 0.75
 TARGETS_PER_ANCHOR = 4
 """Each in another book, so that one is left when some go."""
 
