@@ -17,7 +17,7 @@ _WORD_COSINE = 0.4
 _FEWEST_RELATED = 1 / 3
 _LEAST_COVERAGE = 0.1
 _SUBJECT_WORDS = 100
-_FEWEST_TOKENS, _ENOUGH_TOKENS = 50, 150
+_FEWEST_TOKENS, _ENOUGH_TOKENS = 50, 300
 """Between the two, a chapter is judged unless it is short for its book, as a list of authors is."""
 _MOST_OF_A_BOOK = 0.8
 
