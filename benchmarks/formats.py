@@ -11,7 +11,7 @@ from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
-from crossbook.books.pdf.numbering import comparable
+from crossbook.books.numbering import comparable
 from crossbook.books.reading import read_book
 from crossbook.books.types import Book
 from crossbook.encoder.model import DEFAULT_MODEL

@@ -11,7 +11,7 @@ from crossbook.books.markup.headings import join_labels
 from crossbook.books.markup.pages import parse_page, read_page
 from crossbook.books.markup.sections import FILE_NAME
 from crossbook.books.markup.types import Block, Document
-from crossbook.books.tree import split_number
+from crossbook.books.numbering import comparable, sure_number
 from crossbook.books.upload import Upload
 from crossbook.errors import InputError
 from crossbook.progress import Progress
@@ -160,4 +160,4 @@ def _ranked(blocks: list[Block], levels: dict[int, int], added: dict[int, list[B
 
 
 def _comparable(title: str) -> str:
-    return "".join(filter(str.isalnum, split_number(title[:500])[1].casefold()))
+    return comparable(sure_number(title[:500])[1])

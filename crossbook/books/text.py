@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from crossbook.books.display import text_html
 from crossbook.books.markup.pages import LONGEST_HEADING
 from crossbook.books.markup.types import Block
-from crossbook.books.tree import split_number
+from crossbook.books.numbering import sure_number
 
 _WIDEST_WRAP = 130
 _UNDERLINED = re.compile(
@@ -50,6 +50,6 @@ def _paragraphs(text: str, width: int) -> Iterator[str]:
 def _ends_paragraph(line: str, following: str, width: int) -> bool:
     room_for_next_word = len(line) + len(following.split()[0]) < 0.8 * width
     starts_item = following[:2] in ("- ", "* ", "• ") or (
-        bool(split_number(following)[0]) and (line[-1] in ".!?:" or bool(split_number(line)[0]))
+        bool(sure_number(following)[0]) and (line[-1] in ".!?:" or bool(sure_number(line)[0]))
     )
     return starts_item or (room_for_next_word and not following[0].islower())

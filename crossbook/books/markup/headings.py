@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from crossbook.books.markup.typed_headings import SENTENCE_OR_PAGE_END, promote_bold_lines, promote_numbered_lines
 from crossbook.books.markup.types import Block
-from crossbook.books.tree import split_number
+from crossbook.books.numbering import sure_number
 
 _DIVISION = re.compile(r"\((PART|APPENDIX)\\?\*?\)\s*(.*)")
 _CONTENTS = re.compile(
@@ -51,13 +51,13 @@ def join_labels(blocks: list[Block]) -> list[Block]:
 
 
 def _is_label_of(label: Block, title: Block) -> bool:
-    if not 0 < len(label.text) <= 20 or split_number(f"{label.text} ?")[1] != "?":
+    if not 0 < len(label.text) <= 20 or sure_number(f"{label.text} ?")[1] != "?":
         return False
     named = label.text[:1].isalpha()
     if title.level is None:
         fits = named and label.level is None and label.is_line and title.is_line
-        return fits and not split_number(title.text)[0] and not SENTENCE_OR_PAGE_END.search(title.text)
-    return (label.level is not None or (named and label.is_line)) and not (title.number or split_number(title.text)[0])
+        return fits and not sure_number(title.text)[0] and not SENTENCE_OR_PAGE_END.search(title.text)
+    return (label.level is not None or (named and label.is_line)) and not (title.number or sure_number(title.text)[0])
 
 
 def _without_contents(blocks: list[Block]) -> list[Block]:
@@ -113,12 +113,16 @@ def _lift_parts(blocks: list[Block]) -> list[Block]:
 
 
 def _take_typed_numbers(headings: list[Block]) -> None:
-    """A lone `12 Angry Men` keeps its number: only one with a neighbour in the count is the section's."""
-    typed = [split_number(heading.text) for heading in headings]
+    """A lone `12 Angry Men` or `3.5 million` keeps its number: a section's has a neighbour in the count."""
+    typed = [sure_number(heading.text) for heading in headings]
     numbers = {number for number, _ in typed}
+    chapters = Counter(number.partition(".")[0] for number in numbers)
     for heading, (number, title) in zip(headings, typed, strict=True):
         bare = heading.text.startswith(f"{number} ") and number.isdigit()
-        if number and (not bare or numbers & {str(int(number) - 1), str(int(number) + 1), f"{number}.1"}):
+        if bare and not numbers & {str(int(number) - 1), str(int(number) + 1), f"{number}.1"}:
+            continue
+        is_amount = "." in number and title[:1].islower() and chapters[number.partition(".")[0]] == 1
+        if number and not is_amount:
             heading.number, heading.text = number, title
 
 

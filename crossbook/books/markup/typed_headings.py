@@ -1,13 +1,12 @@
 """Finds headings that an author typed into ordinary paragraphs."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from crossbook.books.markup.types import Block
-from crossbook.books.tree import split_number
+from crossbook.books.numbering import roman_value, sure_number
 
 SENTENCE_OR_PAGE_END = re.compile(r"[.,;:]$|(?:\.{3}|\. \.)\s*\d+$")
 
@@ -49,7 +48,7 @@ def promote_numbered_lines(blocks: list[Block]) -> list[Block]:
         line.block.number, line.block.text, line.block.level = _number(line), line.title, top + len(line.steps) - 1
     first = next(place for place, block in enumerate(blocks) if block is found[0].block)
     titles = {(_number(line), line.title) for line in found}
-    outside_contents = [b for b in blocks[:first] if split_number(b.text.rstrip("0123456789. ")) not in titles]
+    outside_contents = [b for b in blocks[:first] if sure_number(b.text.rstrip("0123456789. ")) not in titles]
     return outside_contents + blocks[first:]
 
 
@@ -60,12 +59,19 @@ def promote_bold_lines(blocks: list[Block]) -> None:
         capitals = block.is_line and block.text.isupper() and _is_words(block.text) and len(block.text) > 3
         return (block.is_bold or capitals) and not SENTENCE_OR_PAGE_END.search(block.text)
 
-    lines = [block for block, following in pairwise(blocks) if stands_out(block) and not stands_out(following)]
+    runs = [list(run) for is_apart, run in groupby(blocks[:-1], key=stands_out) if is_apart]
     # Labels such as "Example" and the speakers of a dialogue repeat; headings do not.
-    if len(lines) > 1 and len(Counter(line.text for line in lines)) > len(lines) / 2:
-        level = max((block.level or 0 for block in blocks), default=0) + 1
-        for line in lines:
-            line.level = level
+    if len(runs) < 2 or len({run[-1].text for run in runs}) <= len(runs) / 2:
+        return
+    level = max((block.level or 0 for block in blocks), default=0) + 1
+    # Two in a row are a chapter and its first section, except at the start, where they may be a title and its author.
+    chapters = [run[0] for run in runs if len(run) == 2]
+    has_chapters = any(len(run) == 2 for run in runs[1:])
+    for run in runs:
+        run[-1].level = level + has_chapters
+    if has_chapters:
+        for chapter in chapters if len(runs[0]) == 2 else [runs[0][-1], *chapters]:
+            chapter.level = level
 
 
 def _candidates(blocks: list[Block]) -> Iterator[_Line]:
@@ -87,8 +93,8 @@ def _candidates(blocks: list[Block]) -> Iterator[_Line]:
 def _numbered(block: Block) -> _Line | None:
     if block.level is not None or not block.is_line:
         return None
-    number, title = split_number(block.text)
-    return _Line(block, steps, title) if (steps := _steps(number)) else None
+    number, title = sure_number(block.text)
+    return _Line(block, steps, title) if (steps := _steps(str(roman_value(number) or number))) else None
 
 
 def _reads_as_heading(line: _Line) -> bool:

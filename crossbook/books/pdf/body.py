@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from crossbook.books.pdf.numbering import comparable, split_number
+from crossbook.books.numbering import comparable, split_number
 from crossbook.books.pdf.types import Heading, Line, Style
 
 SURE = 95

@@ -10,10 +10,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from crossbook.books.limits import MAX_DEPTH
+from crossbook.books.numbering import split_number
 from crossbook.books.pdf.body import SURE, Body, Printing, best
 from crossbook.books.pdf.characters import mend_characters
 from crossbook.books.pdf.metadata import pdf_string
-from crossbook.books.pdf.numbering import split_number
 from crossbook.books.pdf.types import Heading, Page
 
 _FILE_NAME = re.compile(r".*\.(?:pdf|docx?|indd|tiff?|jpe?g|png)|\S*_\S*", re.IGNORECASE)

@@ -6,6 +6,8 @@ import unicodedata
 WORD = re.compile(r"[^\W\d_]{2}|[\u3040-\u9fff]")
 """Enough letters to tell words from numbers and formulas."""
 
+RIGHT_TO_LEFT_WORD = re.compile("[\u05b0-\u05ea\u0620-\u065f\u066e-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
+
 ACCENTS = {
     "¨": "\u0308",
     "´": "\u0301",
@@ -28,8 +30,8 @@ ACCENTS = {
 }
 """The combining form of each accent that TeX sets as a character of its own."""
 
-# Ligatures, and the letters of formulas that Unicode keeps once per typeface.
-_VARIANTS = re.compile("[\ufb00-\ufb06\u0132\u0133\u210e\u2f00-\u2fd5\U0001d400-\U0001d7ff]+")
+# Ligatures, the joined forms of Arabic letters, and the letters of formulas that Unicode keeps once per typeface.
+_VARIANTS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u0132\u0133\u210e\u2f00-\u2fd5\U0001d400-\U0001d7ff]+")
 _NEEDS_CARE = re.compile("[`¨´¸ˆ˜\u0132\u0133\u210e\u2f00-\u2fd5\ufb00-\U0010ffff]")
 _NO_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\ue000-\uf8ff\ufeff\ufffd-\uffff]")
 # A TeX font without a Unicode map gives its ligatures as control codes: at 27 in the T1 layout, at 11 in OT1.

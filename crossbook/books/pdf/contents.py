@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from crossbook.books.numbering import comparable, roman_value, split_number
 from crossbook.books.pdf.body import SURE, Body, best
 from crossbook.books.pdf.characters import WORD
-from crossbook.books.pdf.numbering import comparable, roman_value, split_number
 from crossbook.books.pdf.types import Heading, Line
 
 _PAGE = re.compile(r"(?<=[\s.…·_])(?:\d{1,4}|[ivxl]{1,7}|[IVXL]{1,7})$")

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from crossbook.books.pdf.characters import ACCENTS, WORD, accented, mend_characters
+from crossbook.books.pdf.characters import ACCENTS, RIGHT_TO_LEFT_WORD, WORD, accented, mend_characters
 from crossbook.books.pdf.types import Line, Page, Style
 
 # PDFium puts U+FFFE for a hyphen at the end of a line, and no line break after it.
@@ -52,6 +52,7 @@ class _Characters:
         self._left, self._top = min(xs), min(ys)
         self._width, self._height = max(xs) - self._left, max(ys) - self._top
         self._edited = self._attach_accents()
+        self._turn_backward_words()
         self._spans = [match.span() for match in _FRAGMENT.finditer(self._text)]
 
     def read(self) -> Page:
@@ -166,6 +167,14 @@ class _Characters:
                     edited[before + 1 : after] = [""] * (after - before - 1)
         self._text = "".join(blanked)
         return edited
+
+    def _turn_backward_words(self) -> None:
+        """PDFium gives some Arabic and Hebrew words from left to right, last letter first."""
+        for word in RIGHT_TO_LEFT_WORD.finditer(self._text):
+            start, end = word.span()
+            if self._extent(start)[0] < self._extent(end - 1)[0]:
+                self._edited = self._edited or list(self._text)
+                self._edited[start:end] = self._edited[start:end][::-1]
 
     def _letter_of(self, accent: int) -> int | None:
         size = self._style(accent).size

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from crossbook.books.numbering import comparable, roman_value
 from crossbook.books.pdf.body import Body
 from crossbook.books.pdf.characters import WORD
 from crossbook.books.pdf.hyphens import Spelling
-from crossbook.books.pdf.numbering import comparable, roman_value
 from crossbook.books.pdf.types import Line
 
 _REFERENCE = re.compile(r"(\d{1,4}|[ivxl]{1,7})(?:[–—-](\d{1,4}|[ivxl]{1,7}))?(?:ff?\.?|[nt])?")

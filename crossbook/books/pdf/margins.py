@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
+from crossbook.books.numbering import roman, roman_value, split_number
 from crossbook.books.pdf.characters import WORD
-from crossbook.books.pdf.numbering import roman, roman_value, split_number
 from crossbook.books.pdf.types import Line, Page
 
 _ROWS = 3

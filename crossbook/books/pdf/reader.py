@@ -4,6 +4,7 @@ from pathlib import Path
 
 from crossbook.books.finishing import listing
 from crossbook.books.ids import assign_ids
+from crossbook.books.numbering import comparable
 from crossbook.books.pdf import metadata
 from crossbook.books.pdf.body import Body, main_style
 from crossbook.books.pdf.bookmarks import Bookmark, are_mechanical, bookmarked_headings, read_bookmarks
@@ -12,7 +13,6 @@ from crossbook.books.pdf.contents import Contents, read_contents
 from crossbook.books.pdf.document import open_pdf
 from crossbook.books.pdf.index import read_index
 from crossbook.books.pdf.margins import strip_margins
-from crossbook.books.pdf.numbering import comparable
 from crossbook.books.pdf.pages import RUN_OCR, read_pages
 from crossbook.books.pdf.paragraphs import Paragraphs
 from crossbook.books.pdf.sections import (

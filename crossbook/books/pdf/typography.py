@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from crossbook.books.numbering import roman_value, split_number
 from crossbook.books.pdf.body import Body
 from crossbook.books.pdf.characters import WORD
 from crossbook.books.pdf.levels import fit_levels, rank_headings
-from crossbook.books.pdf.numbering import roman_value, split_number
 from crossbook.books.pdf.types import Heading, Line, Style
 
 # `Figure 2.1`, `Example 4`, `Satz 3.2 (Bayes)`: one word and a counter.

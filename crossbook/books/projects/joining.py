@@ -7,8 +7,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from crossbook.books.markup.types import Block, Document
+from crossbook.books.numbering import sure_number
 from crossbook.books.projects.types import Entry, Outline
-from crossbook.books.tree import split_number
 from crossbook.books.upload import Upload
 from crossbook.errors import InputError
 from crossbook.progress import Progress
@@ -91,4 +91,4 @@ def _is_title(level: int, entry: Entry, document: Document) -> bool:
 
 
 def _comparable(title: str) -> str:
-    return split_number(title)[1].casefold()
+    return sure_number(title)[1].casefold()

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from crossbook.books.finishing import finish
 from crossbook.books.ids import assign_ids, book_id, is_valid_id
 from crossbook.books.limits import MAX_DEPTH
+from crossbook.books.numbering import sure_number
 from crossbook.books.parts import PART_LENGTH, split_into_parts
-from crossbook.books.tree import Heading, build_tree, split_number
+from crossbook.books.tree import Heading, build_tree
 from crossbook.books.types import Book, Imported, Section
 
 quick = settings(max_examples=100, deadline=None, database=None)
@@ -82,13 +83,23 @@ def test_an_anchor_beats_the_printed_number_which_beats_the_position():
         ("Kapitel 3: Streuung", ("3", "Streuung")),
         ("Appendix B – Tables", ("B", "Tables")),
         ("A.1 Tables", ("A.1", "Tables")),
+        ("Lecture 2: Median", ("2", "Median")),
+        ("CHAPTER TWO Spread", ("2", "Spread")),
+        ("2. Kapitel: Daten", ("2", "Daten")),
+        ("2. Vorlesung", ("2", "Vorlesung")),
+        ("第二十一章 方差", ("21", "方差")),
+        ("第十章 方差", ("10", "方差")),
+        ("1.1定义", ("1.1", "定义")),
+        ("\u0661.\u0662 تعريف", ("1.2", "تعريف")),
+        ("Part 2: Tests", ("", "Part 2: Tests")),
+        ("Unit I tests", ("", "Unit I tests")),
         ("A short history", ("", "A short history")),
         ("1984 in figures", ("", "1984 in figures")),
         ("95% intervals", ("", "95% intervals")),
     ],
 )
 def test_a_printed_number_is_told_from_the_title(heading, expected):
-    assert split_number(heading) == expected
+    assert sure_number(heading) == expected
 
 
 def test_a_book_id_comes_from_the_file_name():

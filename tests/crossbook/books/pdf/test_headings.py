@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from crossbook.books.finishing import finish
-from crossbook.books.pdf.numbering import split_number
+from crossbook.books.numbering import split_number
 from crossbook.books.pdf.reader import read_pdf
 from tests.crossbook.books.pdf.typesetting import BOLD, HEIGHT, ITALIC, ROMAN, SANS, Pdf, all_text, outline, texts
 

@@ -20,10 +20,14 @@ _DIVISIONS = {
 }
 _SPELT = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _ORDINALS = "première|deuxième|troisième|quatrième|cinquième|sixième|septième|huitième|neuvième|dixième"
+_HAN_DIGITS = "一二三四五六七八九"
+_HAN_NUMBER = f"[{_HAN_DIGITS}]?十[{_HAN_DIGITS}]?|[{_HAN_DIGITS}]"
 _NUMBER = r"(?:\d{1,3}|[IVXL]{1,6}|[A-Z])(?:\.\d{1,3}){0,5}"
-_END = r"(?:\s?[.:)–—-](?!\w)|\.(?=[^\W\d]{2})|(?<=\.\d)(?=[A-Z][^\W\d])|(?=\s)|$)\s*"
+_END = r"(?:\s?[.:)–—-](?!\w)|\.(?=[^\W\d]{2})|(?<=\.\d)(?=[A-Z][^\W\d]|[\u3040-\u9fff])|(?=\s)|$)\s*"
 _NAMED = re.compile(rf"([^\W\d_]+|§)\s?(?<![A-Z](?=[A-Z]))({_NUMBER}|(?i:{_SPELT})){_END}")
-_ORDINAL = re.compile(rf"(?:第\s?)?(\d{{1,3}}|(?i:{_ORDINALS}))\.?\s?([部章]|[^\W\d_]+(?=$|\s?[:.]))[\s:.]*")
+_ORDINAL = re.compile(
+    rf"(?:第\s?)?(\d{{1,3}}|(?i:{_ORDINALS})|(?<=第)(?:{_HAN_NUMBER}))\.?\s?([部章]|[^\W\d_]+(?=$|\s?[:.]))[\s:.]*"
+)
 _LETTER_SPACED = re.compile(r"(?:[^\W\d_] ){3,}[^\W\d_](?= \d|$)")
 _BARE = re.compile(rf"({_NUMBER}){_END}")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -48,6 +52,18 @@ def split_number(text: str) -> Numbered:
     return Numbered("", text, _DIVISIONS.get(text.lower(), ""))
 
 
+def sure_number(heading: str) -> tuple[str, str]:
+    """The number and the title where there is no doubt, else no number. Parts stand outside the count of chapters."""
+    heading = heading.strip()
+    number, title, division = split_number(heading)
+    if not title and (bare := _BARE.match(heading)):
+        number, title, division = bare[1], heading[bare.end() :], ""
+    may_be_a_word = number.isalpha() and (not division or title[:1].islower())
+    if not number or not title or may_be_a_word or division == "part":
+        return "", heading
+    return "".join(str(int(sign)) if sign.isdecimal() else sign for sign in number), title
+
+
 def comparable(text: str) -> str:
     """A title without what differs between its printings: case, accents, spaces and punctuation."""
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", text.casefold()))
@@ -69,5 +85,8 @@ def roman_value(text: str) -> int | None:
 
 
 def _in_digits(number: str, spellings: str) -> str:
+    if re.fullmatch(_HAN_NUMBER, number):
+        tens, ten, ones = number.rpartition("十")
+        return str(10 * bool(ten) * (_HAN_DIGITS.index(tens) + 1) + (_HAN_DIGITS.index(ones) + 1 if ones else 0))
     words = spellings.split("|")
     return str(words.index(number.lower()) + 1) if number.lower() in words else number
