@@ -10,13 +10,20 @@ from crossbook.books import pandoc
 from crossbook.books.markup.pages import read_page
 from crossbook.books.markup.types import Document
 from crossbook.books.upload import Upload
+from crossbook.books.word_styles import make_explicit
 
+_WORD_PARTS = ("word/document.xml", "word/styles.xml")
+_ODT_PARTS = ("content.xml", "styles.xml", "meta.xml", "mimetype", "Pictures/", "media/")
 _TITLE_BLOCK = re.compile(r'<h1 class="title">.*?</h1>', re.DOTALL)
 _FORMULA_MARK = re.compile("\ufdd5(\\d+)\ufdd6")
 
 
 def read_word(data: bytes, package: Upload) -> Document:
     """`package` holds the files inside it."""
+    if all(path in package.paths for path in _WORD_PARTS):
+        parts = {path: package.xml(path) for path in _WORD_PARTS}
+        if make_explicit(*parts.values()):
+            data = _repacked(package, package.paths, parts)
     page = pandoc.to_html(data, "docx", package.name, with_metadata=True)
     return _read(page, package, beside="word/document.xml", properties="docProps/core.xml")
 
@@ -37,15 +44,19 @@ def read_odt(package: Upload) -> Document:
             formulas[mark] = etree.tostring(math, encoding="unicode", with_tail=False)
             frame.clear(keep_tail=True)
             frame.tag, frame.text = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}span", f"\ufdd5{mark}\ufdd6"
-    marked = io.BytesIO()
-    with zipfile.ZipFile(marked, "w") as archive:
-        archive.writestr("content.xml", etree.tostring(content))
-        for path in package.paths:
-            if path in ("styles.xml", "meta.xml", "mimetype") or path.startswith(("Pictures/", "media/")):
-                archive.writestr(path, package.data(path))
-    page = pandoc.to_html(marked.getvalue(), "odt", package.name, with_metadata=True)
+    needed = [path for path in package.paths if path.startswith(_ODT_PARTS)]
+    marked = _repacked(package, needed, {"content.xml": content})
+    page = pandoc.to_html(marked, "odt", package.name, with_metadata=True)
     page = _FORMULA_MARK.sub(lambda mark: formulas.get(mark[1], ""), page)
     return _read(page, package, beside="content.xml", properties="meta.xml")
+
+
+def _repacked(package: Upload, paths: list[str], changed: dict[str, etree._Element]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in paths:
+            archive.writestr(path, etree.tostring(changed[path]) if path in changed else package.data(path))
+    return packed.getvalue()
 
 
 def _read(page: str, package: Upload, beside: str, properties: str) -> Document:

@@ -20,7 +20,8 @@ from crossbook.decoding import decode_text
 from crossbook.errors import InputError
 
 _DECLARED_ENCODING = re.compile(rb"""<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-_CLUTTER = re.compile(r"(?:^|/)(?:\.[^/]+|__MACOSX|node_modules|renv|site-packages|~\$[^/]*)(?:/|$)")
+# `.rels` is no clutter: a Word file needs it.
+_CLUTTER = re.compile(r"(?:^|/)(?:\.(?!rels$)[^/]+|__MACOSX|node_modules|renv|site-packages|~\$[^/]*)(?:/|$)")
 _ENCRYPTED, _NAME_IS_UTF8 = 0x1, 0x800
 
 
