@@ -42,6 +42,7 @@ _STRUCTURE = re.compile(r"\\(?:part|chapter|(?:sub)*section|(?:sub)?paragraph|it
 _LEVELS = {"chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4}
 _DIVISION = re.compile(r"\\(chapter|(?:sub){0,2}section)(\*?)\s*(?:\[[^\]]*\])?\s*(?=\{)")
 _DIVISION_START = re.compile(r"(?=\\(?:chapter|(?:sub){0,2}section)\*?\s*[\[{])")
+_FRAME = re.compile(r"\\begin\{frame\}(?:<[^<>]*>)?(?:\[[^\]]*\])*")
 _MARKUP = re.compile(r"\\(?:begin|end|label|index|ref|cite)\{[^{}]*\}|\\[A-Za-z]+\*?|[{}]")
 _GERMAN = dict(zip("aouAOUsz`'<>=~-|\"", [*"äöüÄÖÜßß„“«»--", "", "", ""], strict=True))
 _BABEL_NAMES = {
@@ -71,7 +72,7 @@ def read_latex(upload: Upload, path: str) -> Document:
             body,
         )
     body, macros = _take_macros(preamble, _DRAWING.sub("", body))
-    body = _find_graphics(_mark_divisions(body), source, upload, path)
+    body = _find_graphics(_mark_divisions(_mark_slides(body)), source, upload, path)
     failed: list[str] = []
     page = _convert(macros, _DIVISION_START.split(body), path, failed)
     page = re.sub(r'(data-reference="([^"]*)"[^<>]*>)\[[^<]*\]<', rf"\1{REFERENCE_START}\2{REFERENCE_END}<", page)
@@ -152,6 +153,18 @@ def _take_macros(preamble: str, body: str) -> tuple[str, str]:
 
 def _is_balanced(text: str) -> bool:
     return sorted(re.findall(r"\\begin\{(.*?)\}", text)) == sorted(re.findall(r"\\end\{(.*?)\}", text))
+
+
+def _mark_slides(body: str) -> str:
+    """Each titled beamer frame is a section below the author's own. One that repeats the last title continues it."""
+    pieces = _FRAME.split(body)
+    last = ""
+    for place, frame in enumerate(pieces[1:], 1):
+        if named := re.match(r"\s*(?=\{)", frame) or re.search(r"\\frametitle\s*(?:<[^<>]*>)?\s*(?=\{)", frame):
+            title, end = tex.argument(frame, named.end())
+            heading = "" if title == last else rf"\subsubsection*{{{title}}}"
+            pieces[place], last = f"{heading}{frame[: named.start()]}\n\n{frame[end:]}", title
+    return "\n\n".join(pieces).replace(r"\end{frame}", "\n\n")
 
 
 def _mark_divisions(body: str) -> str:

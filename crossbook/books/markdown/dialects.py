@@ -55,6 +55,7 @@ class Rewriter:
         self.path = path
         self.conventions = conventions
         self.missing_files: list[str] = []
+        self.warnings: list[str] = []
         self._including = [path]
         self._depth = 0
         self._room = MAX_TEXT_CHARACTERS
@@ -99,7 +100,7 @@ class Rewriter:
         directive = _DIRECTIVE.fullmatch(info)
         if fence[0] == ":" and (not directive or directive["options"]):
             return indent(self._div(info.strip(": ")), opening["indent"])
-        content = dedent("\n".join(_until_closed(fence, lines)))
+        content = dedent("\n".join(self._until_closed(fence, lines)))
         if directive:
             block = self._directive(directive["name"].lower(), directive["options"] or "", directive["title"], content)
         elif info == "math":
@@ -107,6 +108,16 @@ class Rewriter:
         else:
             block = f"{fence}{info if info.startswith('{=') else ''}\n{content}\n{fence}"
         return indent(block, opening["indent"]) + "\n"
+
+    def _until_closed(self, fence: str, lines: Iterator[str]) -> Iterator[str]:
+        heading = ""
+        for line in lines:
+            if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
+                return
+            heading = heading or (line[:60] if _HEADING.fullmatch(line) else "")
+            yield line
+        if heading:
+            self.warnings.append(f"A {fence} in {self.path} is never closed, so {heading!r} is no section. Close it.")
 
     def _div(self, info: str) -> str:
         if not info:
@@ -193,13 +204,6 @@ def _heading(marks: str, title: str, target: str) -> str:
     anchor = anchor.replace('"', "")
     kept = [f'id="{anchor}"'] * bool(anchor) + [".unnumbered"] * bool(unnumbered)
     return f"\n{marks} {title}" + (f" {{{' '.join(kept)}}}" if kept else "")
-
-
-def _until_closed(fence: str, lines: Iterator[str]) -> Iterator[str]:
-    for line in lines:
-        if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
-            return
-        yield line
 
 
 def _after_comment(line: str, lines: Iterator[str]) -> str:

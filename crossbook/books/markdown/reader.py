@@ -39,6 +39,7 @@ def _read(sources: list[str], upload: Upload, path: str, conventions: Convention
     page = unmask_formulas(pandoc.to_html(commonmark.encode(), _COMMONMARK, path))
     document = read_page(f"<body>{page}", upload, path, typed_formulas=False)
     document.missing_files += rewriter.missing_files
+    document.warnings += rewriter.warnings
     describe(document, fields)
     return document
 

@@ -117,3 +117,14 @@ def test_latex_reads_nothing_outside_the_upload(tmp_path):
     imported = read(tmp_path, "a.tex", latex(body, r"\newcommand{\get}[1]{\input{#1}}"), language="en")
     assert texts(imported.book) == {"A": "Text."}
     assert "missing" in imported.warnings[0]
+
+
+def test_beamer_frames_are_sections_under_the_authors_own(tmp_path):
+    source = (
+        r"\documentclass{beamer}\begin{document}\section{Location}\begin{frame}[t]{Mean}Add.\end{frame}"
+        r"\begin{frame}{Mean}Divide.\end{frame}\begin{frame}\frametitle{Median}Sort.\end{frame}"
+        r"\section{Spread}\begin{frame}Wide.\end{frame}\end{document}"
+    )
+    book = read(tmp_path, "a.tex", source).book
+    assert outline(book) == ["Location", "  Mean", "  Median", "Spread"]
+    assert texts(book) == {"Location": "", "Mean": "Add.\n\nDivide.", "Median": "Sort.", "Spread": "Wide."}

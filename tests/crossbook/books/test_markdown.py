@@ -88,3 +88,8 @@ def test_a_notebook_keeps_its_code_output_and_plots(tmp_path):
     book = read(tmp_path, "a.ipynb", json.dumps({"nbformat": 4, "cells": cells}), language="en").book
     assert texts(book) == {"Mean": "Add $x_i$.\n\n# sum\nprint(3)\n\n3"}
     assert f'src="images/{next(iter(book.images))}"' in all_html(book)
+
+
+def test_a_fence_that_swallows_the_later_sections_is_reported(tmp_path):
+    imported = read(tmp_path, "a.md", "# Mean\n\nThe sum.\n\n```r\nx <- 1\n\n# Median\n\nThe middle.", language="en")
+    assert imported.warnings == ["A ``` in a.md is never closed, so '# Median' is no section. Close it."]
