@@ -1,4 +1,8 @@
+import re
+
 from bs4.dammit import UnicodeDammit
+
+_ACCENTED_RUN = re.compile("[\xa1-\xff]{5,}")
 
 
 def decode_text(data: bytes, declared: str | None = None) -> str:
@@ -8,3 +12,8 @@ def decode_text(data: bytes, declared: str | None = None) -> str:
     """
     encodings = ["utf-8", declared or "windows-1252", "windows-1252"]
     return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+
+
+def is_garbled(text: str) -> bool:
+    """Whether it is Cyrillic, Greek, Arabic or Chinese taken for Western letters: `ñðåäíåå` is no language."""
+    return 5 * sum(map(len, _ACCENTED_RUN.findall(text))) > len(text)

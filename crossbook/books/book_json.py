@@ -1,12 +1,16 @@
 """Book JSON: what `crossbook convert` prints and what a platform may upload."""
 
 import json
+import re
 from collections import Counter
+from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
 
 from crossbook.books.finishing import check_size, clean_text, listing, storable
+from crossbook.books.formulas import split_formulas
 from crossbook.books.ids import assign_ids, is_valid_id
 from crossbook.books.limits import MAX_DEPTH, MAX_ID_LENGTH, MAX_PAGES
 from crossbook.books.markup.pages import read_page
@@ -15,12 +19,15 @@ from crossbook.books.upload import Upload
 from crossbook.errors import InputError
 
 _SHAPE = 'Book JSON looks like {"sections": [{"title": "…", "text": "…"}]}.'
+_SWALLOWED_COMMAND = re.compile(r"\x08[a-z]|\f(?:rac|orall)|\t(?:imes|heta|ext|ilde|au\b)|\r(?:ho|ight)")
+_ESCAPE = re.compile(r"[\x08\f\t\r](?=[a-z])|\n(?=(?:u|eq?|abla|ot|otin)(?![a-z]))")
 
 
 def parse_json(text: str, name: str) -> Any:
     try:
         # Not strict, since people type real line breaks and tabs into long texts.
-        return json.loads(text, strict=False)
+        # As a float, the id 1.10 would become 1.1.
+        return json.loads(text, strict=False, parse_float=Decimal, object_pairs_hook=partial(_object, name))
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name} is not valid JSON: {_cause(error)} (line {error.lineno}, column {error.colno}). "
@@ -28,6 +35,14 @@ def parse_json(text: str, name: str) -> Any:
         ) from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply: the limit is {MAX_DEPTH} levels of sections.") from None
+
+
+def _object(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    for key, value in pairs if len(fields) < len(pairs) else ():
+        if value != fields[key]:
+            raise InputError(f"{name} has {key[:60]!r} twice in one object. Remove one, or give each its own braces.")
+    return fields
 
 
 def _cause(error: json.JSONDecodeError) -> str:
@@ -48,7 +63,7 @@ def _cause(error: json.JSONDecodeError) -> str:
 
 
 def read_book_json(document: Any, name: str) -> Imported:
-    if not isinstance(document, dict) or "sections" not in document:
+    if not isinstance(document, dict) or "sections" not in map(_field_name, document):
         raise InputError(f'{name} is JSON but not a book: it has no "sections" at the top. {_SHAPE}')
     unknown: list[str] = []
     try:
@@ -81,18 +96,39 @@ def _known_fields(fields: Any, model: type[Book | Section], unknown: list[str], 
         return fields
     if depth > MAX_DEPTH:
         raise InputError(f"{name} has more than {MAX_DEPTH} levels of sections, which is the limit. Flatten it.")
-    known = {key: value for key, value in fields.items() if key in model.model_fields and value is not None}
-    unknown += [key for key in fields if key not in model.model_fields]
+    known: dict[str, Any] = {}
+    for key, value in fields.items():
+        if (field := _field_name(key)) not in model.model_fields or field in known:
+            unknown.append(key)
+        elif value is not None:
+            known[field] = value
     if isinstance(known.get("authors"), list):
         known["authors"] = ", ".join(map(str, known["authors"]))
     for key in ("id", "title"):
-        if type(known.get(key)) is int:
+        if type(known.get(key)) in (int, Decimal):
             known[key] = str(known[key])
     if isinstance(known.get("id"), str):
         known["id"] = storable(known["id"]).strip()
+    if isinstance(known.get("text"), str):
+        known["text"] = _with_backslashes(known["text"])
     if isinstance(known.get("sections"), list):
-        known["sections"] = [_known_fields(child, Section, unknown, name, depth + 1) for child in known["sections"]]
+        children = [child for child in known["sections"] if child is not None]
+        known["sections"] = [_known_fields(child, Section, unknown, name, depth + 1) for child in children]
     return known
+
+
+def _field_name(key: str) -> str:
+    return key.strip().lower()
+
+
+def _with_backslashes(text: str) -> str:
+    """JSON reads `\\frac`, typed with one backslash, as a form feed and `rac`."""
+    if "$" not in text or not _SWALLOWED_COMMAND.search(text):
+        return text
+    return "".join(
+        prose + _ESCAPE.sub(lambda control: json.dumps(control[0]).strip('"'), formula)
+        for prose, formula in split_formulas(text)
+    )
 
 
 def _check_ids(sections: list[Section], name: str) -> None:

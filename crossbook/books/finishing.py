@@ -9,6 +9,7 @@ from crossbook.books.ids import assign_ids, book_id, is_valid_id
 from crossbook.books.parts import opening_words, split_into_parts
 from crossbook.books.sanitising import IMAGE_NAME, clean_html, html_cleaner, image_type, web_address
 from crossbook.books.types import Book, Image, Imported, IndexEntry, Section
+from crossbook.decoding import is_garbled
 from crossbook.errors import InputError
 from crossbook.languages import parse_language
 
@@ -27,6 +28,8 @@ def finish(imported: Imported, name: str) -> Imported:
         section.text = clean_text(section.text).strip()
     if not any(section.text or (section.title and section.id) for section in sections):
         raise InputError(f"{name} has no text. Check that it is the right file and that the export included the text.")
+    if is_garbled(" ".join(section.text[:2000] for section in sections)):
+        raise InputError(f"The letters of {name} are garbled by an old encoding. Save it as UTF-8; run OCR on a PDF.")
     if not any(section.title or section.id for section in sections):
         book.sections = sections = split_into_parts(sections)
         check_size(book, name)

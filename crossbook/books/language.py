@@ -12,7 +12,8 @@ from crossbook.languages import code_of_tag, language_name
 
 _SAMPLES = 24
 _SAMPLE_LENGTH = 400
-_FORMULA_OR_CODE = re.compile(r"\$\$.*?\$\$|\$[^$\n]*\$|\\[A-Za-z]+|https?://\S+|^.*(?:<-|[={}_]).*$", re.MULTILINE)
+_FORMULA_OR_ADDRESS = re.compile(r"\$\$.*?\$\$|\$[^$\n]*\$|\\[A-Za-z]+|https?://\S+")
+_CODE = re.compile(r"^.*(?:<-|[={}_]).*$", re.MULTILINE)
 _NOT_WORDS = re.compile(r"[\s\d!-&(-@\[-`{-~]+")
 _loading = Lock()
 
@@ -63,7 +64,7 @@ def _samples(book: Book) -> list[str]:
     text = "\n".join(f"{node.section.title}\n{node.section.text}" for node in book.nodes())
     step = max(len(text) // _SAMPLES, 2 * _SAMPLE_LENGTH)
     stretches = [text[start : start + min(step, 8 * _SAMPLE_LENGTH)] for start in range(0, len(text), step)]
-    prose = [_words(_FORMULA_OR_CODE.sub(" ", stretch)) or _words(stretch) for stretch in stretches]
+    prose = [_words(_CODE.sub(" ", _FORMULA_OR_ADDRESS.sub(" ", stretch))) or _words(stretch) for stretch in stretches]
     longest = max(map(len, prose), default=0)
     return [words for words in prose if len(words) > longest / 4]
 

@@ -16,8 +16,10 @@ _ALSO = re.compile(
     re.IGNORECASE,
 )
 _ABBREVIATION = re.compile(r"[A-Z][A-Za-z]?[A-Z][A-Z0-9]{0,5}")
-# Not inside a number, a bracket or an elision: 0,5 and ARMA(p, q) and "Ober-, Unter- und Mittelwert".
-_SEPARATOR = re.compile(r"[\n\r]|(?:[;；，、،]|(?<![\d-]),|(?<=\d),(?!\d)|\s/|/\s)(?![^()\[\]]{0,40}[)\]])")
+# Not inside a number, a bracket or an elision: 0,5 and N,N-dimethyl and ARMA(p, q) and "Ober-, Unter- und Mittelwert".
+_SEPARATOR = re.compile(
+    r"[\n\r]|(?:[;；，、،]|(?<![\d-]),(?![A-Zα-ω]['′]?-)|(?<=\d),(?!\d)|\s/|/\s)(?![^()\[\]]{0,40}[)\]])"
+)
 _GRAMMAR = re.compile(r"der|die|das|de|het|(?:n\.? ?)?[mfn]\.?|(?:pl|adj|v)\.|-\w{1,3}")
 _WORDS_WITH_SLASHES = re.compile(r"[^\W\d]{4,}(?:/[^\W\d]{4,})+")
 _PLACEHOLDERS = {"n/a", "#n/a", "#nv", "#ref!", "#value!", "#name?", "tbd", "todo", "k.a.", "k. a."}

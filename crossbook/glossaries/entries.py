@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from crossbook.decoding import is_garbled
 from crossbook.errors import InputError
 from crossbook.glossaries.limits import MAX_CONCEPTS, MAX_TERM_LENGTH
 from crossbook.glossaries.types import Concept, Glossary, ImportedGlossary
@@ -96,6 +97,7 @@ def build_glossary(entries: Iterable[Entry], name: str, language: str | None) ->
     if not concepts:
         advice = " ".join(warnings) or "It needs SKOS labels, TBX terms, or rows under headings such as en and de."
         raise InputError(f"{name} has no usable terms. {advice}")
+    _check_letters(concepts, name)
     if repeated := _assign_ids(concepts):
         warnings.append(f"Several concepts have the same id, and were kept apart: {examples(repeated)}.")
     if missing := _resolve_broader(concepts):
@@ -104,6 +106,17 @@ def build_glossary(entries: Iterable[Entry], name: str, language: str | None) ->
     if len(languages := glossary.concepts_per_language()) == 1:
         warnings.append(f"All terms are in one language ({min(languages)}), so they cannot link across languages.")
     return ImportedGlossary(glossary, warnings)
+
+
+def _check_letters(concepts: list[Concept], name: str) -> None:
+    sample = concepts[:1000]
+    for code in sorted({code for concept in sample for code in concept.terms}):
+        terms = [term for concept in sample for term in concept.terms.get(code, ())]
+        if is_garbled(" ".join(terms)):
+            raise InputError(
+                f"The terms in {code} of {name} are garbled by an old encoding: {examples(terms)}. "
+                "Save it as xlsx, or as CSV in UTF-8."
+            )
 
 
 def _language(tag: str | None, untagged: str | None) -> str | None:

@@ -32,7 +32,26 @@ class Role(Enum):
 _ROLE_OF_WORD = {word: role for role in Role for word in role.value.split()}
 _FILLERS = {"skos", "in", "auf", "source", "target", "text"}
 # The languages in which a heading may name any other language.
-_HEADING_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "pl", "cs", "sv", "da", "fi", "tr", "ru", "uk")
+_HEADING_LANGUAGES = (
+    "en",
+    "de",
+    "fr",
+    "es",
+    "it",
+    "pt",
+    "nl",
+    "pl",
+    "cs",
+    "sv",
+    "da",
+    "fi",
+    "tr",
+    "ru",
+    "uk",
+    "zh",
+    "ja",
+    "ar",
+)
 _ADJECTIVE_ENDING = re.compile(r"(?<=sch)e[rs]?$|(?<=ais|and|nol|ois)e$")
 _SCRIPT = re.compile(r"[-_](?:hans|hant|latn|cyrl)\b")
 

@@ -170,3 +170,46 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused_unread(tmp_path):
     archive[size : size + 4] = (limits.MAX_UNPACKED_BYTES + 1).to_bytes(4, "little")
     with pytest.raises(InputError, match="unpacks to 2,048 MB"):
         read(tmp_path, "a.zip", bytes(archive))
+
+
+def test_book_json_may_have_capital_field_names_decimal_ids_and_null_sections(tmp_path):
+    source = '{"Sections": [{"ID": 1.1, "Title": "A", "TEXT": "x"}, null, {"id": 1.10, "title": "B", "top": 0.5}]}'
+    imported = read(tmp_path, "a.json", source, language="en")
+    sections = [(s.id, s.title, s.text, s.top) for s in imported.book.sections]
+    assert (sections, imported.warnings) == ([("1.1", "A", "x", None), ("1.10", "B", "", 0.5)], [])
+
+
+def test_book_json_that_would_lose_a_repeated_field_is_refused(tmp_path):
+    with pytest.raises(InputError, match="'text' twice"):
+        read(tmp_path, "a.json", '{"sections": [{"title": "A", "text": "One.", "text": "Two."}]}')
+
+
+def test_tex_typed_into_json_with_single_backslashes_keeps_its_commands(tmp_path):
+    source = r'{"sections": [{"title": "A", "text": "See\nup: $\bar x = \frac{\nu}{2} \times \rho$"}]}'
+    book = read(tmp_path, "a.json", source, language="en").book
+    assert book.sections[0].text == "See\nup: " + r"$\bar x = \frac{\nu}{2} \times \rho$"
+
+
+def test_paragraphs_with_formulas_count_towards_the_language(tmp_path):
+    source = book_json({"title": "A", "text": f"{GERMAN} $x_i = 1$"}, language=None)
+    assert read(tmp_path, "a.json", source).book.language == "de"
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("Среднее значение равно сумме", "cp1251"), ("平均数是总和", "gbk")])
+def test_a_book_in_an_old_encoding_of_another_script_is_refused(tmp_path, text, encoding):
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        read(tmp_path, "a.md", f"# 1\n\n{text}".encode(encoding))
+
+
+@pytest.mark.parametrize(
+    "labels", [("CHAPTER I.", "CHAPTER II."), ("Chapter One\n\n", "Chapter Two\n\n"), ("第一章", "第二章")]
+)
+def test_typed_chapters_may_be_counted_in_words_or_other_numerals(tmp_path, labels):
+    source = f"{labels[0]} Mean\n\nIt is the sum, divided.\n\n{labels[1]} Median\n\nIt is the middle."
+    book = read(tmp_path, "a.txt", source).book
+    assert [(section.id, section.title) for section in book.sections] == [("1", "Mean"), ("2", "Median")]
+
+
+def test_an_amount_that_opens_a_heading_stays_in_its_title(tmp_path):
+    book = read(tmp_path, "a.md", "# 3.5 million people\n\nMany.\n\n# Few\n\nNot many.").book
+    assert [section.title for section in book.sections] == ["3.5 million people", "Few"]

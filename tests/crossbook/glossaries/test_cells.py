@@ -12,6 +12,7 @@ from crossbook.glossaries.cells import join_references, join_terms, split_refere
         ("iron, steel and tin | metal", ["iron, steel and tin", "metal"]),
         ('"iron, steel", metal', ["iron, steel", "metal"]),
         ("Merkmal/Variable", ["Merkmal", "Variable"]),
+        ("N,N-dimethylamine, DMA", ["N,N-dimethylamine", "DMA"]),
         ("km/h, signal/noise ratio", ["km/h", "signal/noise ratio"]),
         ("0,5-Quantil, Ober-, Unter- und Mittelwert", ["0,5-Quantil", "Ober-, Unter- und Mittelwert"]),
         ("ARMA(p, q) model, (co)variance", ["ARMA(p, q) model", "(co)variance"]),

@@ -79,3 +79,12 @@ def test_every_sheet_with_a_header_is_read_and_the_others_are_reported(read):
 def test_a_table_that_leaves_languages_or_concepts_open_is_refused(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_a_column_in_an_old_encoding_of_another_script_is_refused(read):
+    with pytest.raises(InputError, match=r"terms in ru .* CSV in UTF-8"):
+        read("en;de;ru\nmean;Mittelwert;среднее\n".encode("cp1251"))
+
+
+def test_headings_may_name_languages_in_chinese(terms):
+    assert terms("英语,中文\nmean,平均数\n") == [{"en": ["mean"], "zh": ["平均数"]}]
