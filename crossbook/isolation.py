@@ -16,6 +16,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -37,17 +38,19 @@ def run_isolated(
     *,
     name: str,
     progress: Progress = unwatched,
+    imports: tuple[str, ...] = (),
     seconds: float = MAX_SECONDS,
     memory_bytes: int = MAX_MEMORY_BYTES,
 ) -> Result:
     """The result of `read(progress)`, which reads the file that the user calls `name`. Safe to call from threads.
 
     `read` and its result are pickled: pass a module's function, or a `functools.partial` of one.
+    `imports` names modules that it imports only as it runs, so that the launcher keeps those too.
     A `CrossbookError` is raised again here, and any other failure becomes an `InputError`.
     """
     launcher = _take_launcher()
     try:
-        kind, value = launcher.run(_Task(read, Path.cwd(), memory_bytes), progress, seconds)
+        kind, value = launcher.run(_Task(read, imports, Path.cwd(), memory_bytes), progress, seconds)
     except BaseException:
         launcher.stop()
         raise
@@ -75,6 +78,7 @@ def run_isolated(
 @dataclass(frozen=True, slots=True)
 class _Task:
     read: Callable[[Progress], Any]
+    imports: tuple[str, ...]
     folder: Path
     memory_bytes: int
 
@@ -138,6 +142,8 @@ def _serve(descriptor: int, parent: int) -> None:
     try:
         while True:
             task = caller.recv()
+            for module in task.imports:
+                import_module(module)
             child_ended, held_by_child = os.pipe()
             if (child := os.fork()) == 0:
                 _work(task, caller)

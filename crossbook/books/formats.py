@@ -33,13 +33,21 @@ _DEEPEST_ARCHIVE = 2
 def read_format(path: Path, name: str, progress: Progress) -> Imported:
     if path.is_dir():
         return to_book(_read_files(Upload.of_folder(path, name), progress, depth=0))
-    with path.open("rb") as file:
-        start = file.read(1024)
-    if is_pdf(start):
+    if _is_pdf_file(path):
         return _read_pdf(path, name, progress)
     upload = Upload(name, {posixpath.basename(name): path.read_bytes})
     read = _read_file(upload, upload.paths[0], Conventions(), progress, depth=0)
     return read if isinstance(read, Imported) else to_book(read)
+
+
+def late_imports(path: Path) -> tuple[str, ...]:
+    """The modules that reading this file needs and other formats do without."""
+    return ("crossbook.books.pdf.reader",) if path.is_file() and _is_pdf_file(path) else ()
+
+
+def _is_pdf_file(path: Path) -> bool:
+    with path.open("rb") as file:
+        return is_pdf(file.read(1024))
 
 
 def _read_pdf(source: Path | bytes, name: str, progress: Progress) -> Imported:

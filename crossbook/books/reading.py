@@ -5,7 +5,7 @@ from pathlib import Path
 from threading import Thread
 
 from crossbook.books.finishing import clean_title, finish
-from crossbook.books.formats import read_format
+from crossbook.books.formats import late_imports, read_format
 from crossbook.books.language import choose_language, language_model
 from crossbook.books.limits import MAX_FILE_BYTES, MEGABYTE
 from crossbook.books.types import Imported
@@ -28,7 +28,7 @@ def read_book(
     given_language = parse_language(language) if language else None
     _check_file(path, name)
     Thread(target=language_model).start()  # Loads while the child reads.
-    imported = run_isolated(partial(_read, path, name), name=name, progress=progress)
+    imported = run_isolated(partial(_read, path, name), name=name, progress=progress, imports=late_imports(path))
     book = imported.book
     book.title = clean_title(title or "") or book.title
     book.language, doubts = choose_language(book, given_language, name)

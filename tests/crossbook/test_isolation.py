@@ -98,3 +98,11 @@ def test_the_reader_and_its_children_die_with_a_killed_caller():
         pids += [child.pid for child in psutil.Process(caller.pid).children()]
         caller.kill()
     assert wait_until_gone(pids)
+
+
+def is_imported(module, progress):
+    return module in sys.modules
+
+
+def test_the_modules_that_a_reader_names_are_imported_before_it_starts():
+    assert run_isolated(partial(is_imported, "wave"), name="a", imports=("wave",))
