@@ -24,7 +24,7 @@ class Excerpt:
 
 def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer) -> Excerpt:
     """From the sentence on which most of the weighted `stems` follow; with none of them, the start of the text."""
-    prose = excerpt(text.replace("\n\n", " \0 "), len(text) + 1).replace(" \0 ", "\n\n").replace("\0", "")
+    prose = excerpt(text.replace("\n\n", "\n\0\n"), len(text) + 1).replace(" \0 ", "\n\n").replace("\0", "")
     sentences = [sentence for sentence in _SENTENCE_END.split(prose) if sentence.strip()]
     found = [[stem for stem in analyzer.stems(sentence) if stem in stems] for sentence in sentences]
     starts = [0, *accumulate(map(len, sentences))]

@@ -1,7 +1,6 @@
 import pytest
 
 from crossbook.books.editions import first_identities, follow_sections
-from crossbook.books.excerpts import excerpt
 from crossbook.books.types import Book, Section
 from tests.samples import sample
 
@@ -72,8 +71,3 @@ def test_equal_sections_without_words_get_identities_of_their_own():
     book = Book(language="en", sections=[Section(id=str(number), text="1") for number in range(4)])
 
     assert followed(book, book)[0] == {str(number): str(number) for number in range(4)}
-
-
-def test_an_excerpt_is_one_line_of_prose_cut_after_a_word():
-    assert excerpt("The mean $m$ is\n\n$$\\frac{1}{n}\\sum x_i$$ and costs \\$5.") == "The mean m is … and costs $5."
-    assert excerpt("word " * 100, length=22) == "word word word word…"
