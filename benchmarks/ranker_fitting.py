@@ -24,11 +24,11 @@ from crossbook.linking.default.candidates import CANDIDATES
 from crossbook.linking.default.ranker import Calibration, Ranker, Scaling, shipped_file
 from crossbook.linking.default.signals import KINSHIP
 
-MEMBERS, UNITS = 6, 24
-EPOCHS, BATCH, STEP, DECAY, DROPOUT = 10, 32, 0.004, 0.5, 0.1
+MEMBERS, UNITS = 5, 56
+EPOCHS, BATCH, STEP, DECAY, DROPOUT = 12, 32, 0.004, 0.4, 0.1
 POINTWISE = 0.3
 """The weight of telling matches from the rest, beside that of ordering a section's candidates."""
-SHOWN = 0.845
+SHOWN = 0.85
 """The share of sections with a match that get a link that is not weak from a single network. Their average, which is
 what ships, does a little better."""
 _KIND_WEIGHTS = {"whole books": 1.0, "one chapter": 0.25, "five sections": 0.25, "unrelated": 0.5}
@@ -136,8 +136,6 @@ def _calibrate(examples: list[Example], scores: list[Floats]) -> Calibration:
     unfitted = Calibration(related_from=np.mean(usual_kinships), weights=[], weak_below=0)
     rows, matches, weights, firsts = [], [], [], []
     for example, scored in zip(examples, scores, strict=True):
-        if not example.drawn_at_random:
-            continue
         best = np.argsort(-scored, axis=1)[:, :5]
         ranked = np.take_along_axis(unfitted.grounds(scored, example.signals.values), best[..., None], axis=1)
         rows.append(ranked.reshape(-1, ranked.shape[-1]))

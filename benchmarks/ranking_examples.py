@@ -38,8 +38,6 @@ class Example:
     with_glossary: bool
     reported: bool
     """False for the project's own training labels, which no figure may rest on."""
-    drawn_at_random: bool
-    """Only such labels tell how often a section has a counterpart, so only they may calibrate the confidence."""
     source: str
     target: str
     target_ids: list[str]
@@ -80,17 +78,18 @@ class Shelf:
 def collect_examples(shared: Path, shelf: Shelf) -> list[Example]:
     examples = []
     books = {}
-    for subject, prefix in product(SUBJECTS, ("", "training-", "outlines-")):
-        labelled = LabelledSet.read(shared, prefix + subject, _TRAINING_LABELS if prefix else None)
+    for subject, reported in product(SUBJECTS, (True, False)):
+        name, folder = (subject, None) if reported else (f"training-{subject}", _TRAINING_LABELS)
+        labelled = LabelledSet.read(shared, name, folder)
         books.setdefault(subject, list(labelled.books.values()))
         for pair in labelled.labels.pairs:
             grades = {query: graded for query, graded in labelled.labels.grades.items() if query[::2] == pair}
-            examples += _of_pair(shelf, subject, prefix, labelled.books[pair[0]], labelled.books[pair[1]], grades)
+            examples += _of_pair(shelf, subject, reported, labelled.books[pair[0]], labelled.books[pair[1]], grades)
     return examples + list(_unrelated(shelf, books["statistics"], books["calculus"]))
 
 
 def _of_pair(
-    shelf: Shelf, subject: str, prefix: str, source: Book, target: Book, grades: dict[Query, Grades]
+    shelf: Shelf, subject: str, reported: bool, source: Book, target: Book, grades: dict[Query, Grades]
 ) -> Iterator[Example]:
     def example(kind: Kind, with_glossary: bool, a: Book, b: Book) -> Example:
         sources, targets = section_ids(a), section_ids(b)
@@ -102,7 +101,7 @@ def _of_pair(
         vectors = [(shelf.whole if book in (source, target) else shelf.altered)(book, with_glossary) for book in (a, b)]
         signals = _signals(*vectors, [sources.index(query.section) for query in kept])
         return Example(
-            subject, kind, with_glossary, not prefix, prefix != "outlines-", a.id, b.id, targets, kept, signals
+            subject, kind, with_glossary, reported, a.id, b.id, targets, kept, signals
         )
 
     has_glossary = subject == "statistics"
@@ -142,7 +141,7 @@ def _unrelated(shelf: Shelf, some: list[Book], others: list[Book]) -> Iterator[E
         grades: dict[Query, Grades] = {Query(source.id, ids[row], target.id): {} for row in rows}
         signals = _signals(a, b, rows)
         yield Example(
-            "mixed", "unrelated", False, True, True, source.id, target.id, section_ids(target), grades, signals
+            "mixed", "unrelated", False, True, source.id, target.id, section_ids(target), grades, signals
         )
 
 
