@@ -122,6 +122,9 @@ def main() -> None:
         print(f"| {name} | {' | '.join(f'{figure:.3f}' for figure in figures)} |")
         if name == "Crossbook":
             kinds = {kind: top[[case.kind == kind for case in cases]] for kind in sorted({c.kind for c in cases})}
+    searchers = [(searcher_of(shared, case.collection, True, True), case) for case in strays]
+    firsts = [searcher.search(searcher.read(case.query), [case.lang], 3).hits[:1] for searcher, case in searchers]
+    print("Off topic, but with a score of 0.5 or more:", sum(hit.score >= 0.5 for hits in firsts for hit in hits))
     print("Crossbook by kind:", ", ".join(f"{kind} {hits.sum()}/{len(hits)}" for kind, hits in kinds.items()))
 
 

@@ -56,7 +56,7 @@ async def search(library: Library, query: SearchQuery, label_language: str | Non
         parts.sort(key=lambda part: -max((hit.score for hit in part.found.hits), default=0))
         understood = parts[0].found.query if parts else None
         languages = (understood.language if understood else None, label_language, *query.lang)
-        shared = await searchers.pool.run(lambda: [one for part in parts for one in _shared(part, hits, languages)])
+        shared = await searchers.pool.run(lambda: [one for part in parts[:1] for one in _shared(part, hits, languages)])
     has_books = any(not query.lang or book.language in query.lang for book in library.books(query.collection))
     status: Status = "found" if results else "pending" if pending else "no_match" if has_books else "no_books"
     return SearchResults(

@@ -62,4 +62,5 @@ def name_of(termbase: Termbase, concept: int, collection_id: str, *languages: st
 
 def description_of(termbase: Termbase, concept: int, collection_id: str, *languages: str | None) -> DescribedConcept:
     name = name_of(termbase, concept, collection_id, *languages)
-    return DescribedConcept(terms=termbase.concepts[concept].terms, **dict(name))
+    terms = {language: termbase.terms(concept, language) for language in termbase.concepts[concept].terms}
+    return DescribedConcept(terms=terms, **dict(name))

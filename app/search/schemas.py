@@ -111,7 +111,9 @@ class SearchResults(BaseModel):
     query_language: str | None = Field(description="Null if it cannot be told.", examples=["de"])
     results: list[Result]
     concepts: list[QueryConcept] = Field(description="Those of the query.")
-    shared_concepts: list[SharedConcept] = Field(description="Others that at least half of the results name.")
+    shared_concepts: list[SharedConcept] = Field(
+        description="Others that at least half of the best collection's results name."
+    )
     translations: list[Translation] = Field(description="Into each language wanted, as far as they were used.")
     pending_books: list[str] = Field(description="Books that could not be searched yet.")
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,11 +13,14 @@ from crossbook.linking.default.arrays import Floats
 from crossbook.search.shelf import Shelf
 from crossbook.search.signals import mentions, prominence
 from crossbook.translation.termbase import Termbase
+from crossbook.translation.tokens import fold
 
 Match = Literal["all", "any"]
 
 _NARROWER, _BROADER = 0.6, 0.35
 _MOST_SHARED = 8
+_FAR_MORE = 4
+_OTHER_SPELLING = 0.2
 _REPEATED_TITLE = 0.2
 """As an exponent: "Exercises" and "Summary" name many concepts and explain none."""
 
@@ -55,6 +58,24 @@ def concept_terms(selection: Selection, shelf: Shelf, termbase: Termbase) -> spa
         group for concept in selection.concepts for group in weighted_concepts(concept, selection.widen, termbase)
     )
     return shelf.concept_terms[np.array([concept for group, _ in groups for concept in group], int)]
+
+
+def usual_terms(shelf: Shelf, termbase: Termbase) -> Iterator[tuple[tuple[int, str], str]]:
+    """By concept and language, a synonym that the books use far more than the glossary's first."""
+    totals = (shelf.counts + shelf.title_counts).sum(axis=1)
+
+    def uses(name: str) -> float:
+        """Synonyms may share a stem, as "standard deviate" and "standard deviation" do."""
+        term = shelf.term(name)
+        if term is None:
+            return 0
+        return float(totals[term]) * (1 if fold(shelf.spellings[term]) == fold(name) else _OTHER_SPELLING)
+
+    for concept in np.flatnonzero(shelf.concept_totals).tolist():
+        if len(terms := termbase.concepts[concept].terms[shelf.language]) > 1:
+            counts = list(map(uses, terms))
+            if max(counts) > _FAR_MORE * counts[0] + _FAR_MORE:
+                yield (concept, shelf.language), terms[int(np.argmax(counts))]
 
 
 def shared_concepts(results: Sequence[tuple[Shelf, int]], known: Collection[int]) -> list[tuple[int, int]]:

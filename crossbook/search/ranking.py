@@ -12,10 +12,10 @@ from crossbook.search.query import Query
 from crossbook.search.shelf import Shelf
 from crossbook.search.signals import Signals, gather_feedback, gather_signals
 
-_LEAST_CHANCE = 0.15
+_LEAST_CHANCE = 0.08
 """Low, since a right answer withheld costs more than a doubtful one that is marked as such."""
 _TEMPERATURE = 4.0
-_LEAST_SHARE_OF_THE_BEST = 0.12
+_LEAST_SHARE_OF_THE_BEST = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,33 +29,33 @@ class Weights:
 
 
 WITH_MODEL = Weights(
-    first_pass=(6.87, 8.08, 12.1, 9.13, 2.53, 1.04, 0.34, 2.82, 0.76, 1.01, 1.81, 0.32, 0.0, 0.5, 0.3),
+    first_pass=(7.59, 8.78, 10.03, 9.16, 3.49, 1.04, 0.3, 2.98, 0.8, 1.01, 1.49, 0.34, 0.01, 0.5, 0.51),
     second_pass=(
-        4.23,
-        5.23,
-        7.64,
-        4.56,
-        1.77,
-        0.79,
-        0.33,
-        2.46,
-        0.58,
+        4.7,
+        5.59,
+        6.7,
+        4.39,
+        2.63,
+        0.81,
+        0.25,
+        2.57,
+        0.59,
         0.69,
-        1.86,
-        0.27,
-        0.02,
+        1.56,
+        0.28,
+        0.1,
         0.5,
-        0.87,
-        5.23,
-        3.59,
-        0.78,
+        0.95,
+        5.32,
+        3.55,
+        0.82,
     ),
-    evidence=(10.91, 6.3, 6.97, 2.43, -12.23),
+    evidence=(10.47, 1.67, 2.79, 4.63, 5.69, 1.92, -11.15),
 )
 WITHOUT_MODEL = Weights(
-    first_pass=(0.0, 0.0, 0.0, 0.0, 0.0, 1.97, 0.54, 4.06, 0.89, 1.34, 5.88, 0.53, 0.0, 1.67, 0.89),
+    first_pass=(0.0, 0.0, 0.0, 0.0, 0.0, 1.84, 0.56, 4.19, 0.91, 1.35, 6.18, 0.53, 0.0, 1.58, 0.98),
     second_pass=(),
-    evidence=(0.0, 0.0, 5.12, 0.71, -2.26),
+    evidence=(0.0, 0.0, 0.0, 0.0, 5.48, 0.9, -2.49),
 )
 
 

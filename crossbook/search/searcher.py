@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from crossbook.linking.default.arrays import Floats
-from crossbook.search.concepts import NO_CONCEPTS, Selection, concept_terms, score_concepts
+from crossbook.search.concepts import NO_CONCEPTS, Selection, concept_terms, score_concepts, usual_terms
 from crossbook.search.expansion import expand
 from crossbook.search.query import Query, QueryEncoder, read_query
 from crossbook.search.ranking import Ranking, best_sections, rank
@@ -25,6 +25,9 @@ _CONCEPT_SCALE = 1.5
 _SURE_TERM = 0.5
 _SHORT_TEXT = 25
 _LIKELY = 0.7
+_CLOSE = 0.15
+"""A result that is further behind the best must be likely in its own right."""
+_AS_GOOD = 0.7
 _SECTIONS_PER_BOOK = 2
 
 
@@ -66,7 +69,8 @@ class Searcher:
     def __init__(
         self, shelves: Sequence[Shelf], termbase: Termbase, memory: Iterable[Examples], encoder: QueryEncoder | None
     ) -> None:
-        self.shelves, self.termbase, self._encoder = shelves, termbase, encoder
+        self.shelves, self._encoder = shelves, encoder
+        self.termbase = termbase.preferring(dict(term for shelf in shelves for term in usual_terms(shelf, termbase)))
         both_ways = [way for examples in memory for way in (examples, examples.reversed())]
         self._memory = {(way.source.language, way.target.language): way for way in both_ways}
         words = defaultdict(list, {shelf.language: list(shelf.forms) for shelf in shelves})
@@ -106,7 +110,11 @@ class Searcher:
             best = list(islice(best_sections(scores, shelf), limit))
             if chance := max((ranking.chance(section) for section, _ in best[:3]), default=0):
                 stems = _stems(shelf, ranking.expansion.terms, concept_terms(selection, shelf, self.termbase))
-                hits += [_hit(shelf, section, chance * share, scores, stems) for section, share in best]
+                hits += [
+                    _hit(shelf, section, chance * share, scores, stems)
+                    for section, share in best
+                    if share >= _CLOSE or ranking.chance(section) >= _LIKELY
+                ]
         return Found(_best(hits, limit), query, shown)
 
     def search_concepts(self, selection: Selection, languages: Collection[str], limit: int) -> Found:
@@ -133,7 +141,7 @@ class Searcher:
             shelf = ranking.shelf
             named = score_concepts(Selection((concept,)), shelf, self.termbase)
             has_term = bool(self.termbase.terms(concept, shelf.language))
-            scores = np.where(named > 0, np.maximum(ranking.scores, 0) + named, -np.inf) if has_term else ranking.scores
+            scores = np.where(named > 0, ranking.scores, -np.inf) if has_term else ranking.scores
             stems = (
                 _stems(shelf, shelf.concept_terms[[concept]]) if has_term else _stems(shelf, ranking.expansion.terms)
             )
@@ -141,7 +149,7 @@ class Searcher:
                 best = best_sections(np.where(shelf.books == book, scores, -np.inf), shelf)
                 for section, share in islice(best, _SECTIONS_PER_BOOK):
                     chance = ranking.chance(section)
-                    if share >= _LIKELY and (has_term or chance >= _LIKELY):
+                    if share >= _AS_GOOD and (has_term or chance >= _LIKELY):
                         hits.append(_hit(shelf, section, chance, scores, stems))
         return hits
 

@@ -30,7 +30,7 @@ SIGNALS = (
     "is no chapter",
 )
 FEEDBACK = ("like the best in other languages", "its parent is", "like the best in its own language")
-EVIDENCE = ("passage", "topic", "words covered", "the query is long")
+EVIDENCE = ("passage", "passage stands out", "title stands out", "topic", "words covered", "the query is long")
 
 _SHORT_QUERY, _LONG_QUERY = 2, 20
 _TITLE_MENTIONS = 5
@@ -96,7 +96,15 @@ def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
         -1.0 * ((outline.depth == 0) & (outline.end > outline.positions + 1)),
     ]
     covered = np.maximum(covered, _best_child(covered, shelf))
-    evidence = [np.maximum(passage, below), topic, covered, np.full(len(shelf), is_long)]
+    nearest = np.maximum(passage, below)
+    evidence = [
+        nearest,
+        nearest - np.median(passage),
+        title - np.median(title),
+        topic,
+        covered,
+        np.full(len(shelf), is_long),
+    ]
     return Signals(np.array(values, np.float32), np.array(evidence, np.float32))
 
 

@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain
@@ -32,6 +34,7 @@ class Termbase:
         self.languages = list(glossary.concepts_per_language())
         self.numbers = {concept.id: number for number, concept in enumerate(self.concepts)}
         self.phrases = CompiledGlossary(glossary).phrases
+        self._usual: Mapping[tuple[int, str], str] = {}
 
     def find(self, text: str, language: str) -> list[TermMatch]:
         """The longest terms, from left to right, in any inflection."""
@@ -59,13 +62,21 @@ class Termbase:
         return [number for number, terms in enumerate(self._folded_terms) if wanted in terms]
 
     def terms(self, concept: int, language: str) -> list[str]:
-        return self.concepts[concept].terms.get(language, [])
+        """The preferred one first."""
+        terms, usual = self.concepts[concept].terms.get(language, []), self._usual.get((concept, language))
+        return sorted(terms, key=lambda term: term != usual)
+
+    def preferring(self, usual: Mapping[tuple[int, str], str]) -> "Termbase":
+        """The same glossary, with these terms first for their concept and language."""
+        other = copy(self)
+        other._usual = usual
+        return other
 
     def label(self, concept: int, *languages: str | None) -> tuple[str, str]:
         """The preferred term and its language: the first of these that has one, else English, else any."""
         terms = self.concepts[concept].terms
         language = next(code for code in (*languages, "en", *terms) if code and terms.get(code))
-        return terms[language][0], language
+        return self.terms(concept, language)[0], language
 
     def broader(self, concept: int) -> list[int]:
         known = (self.numbers[id] for id in self.concepts[concept].broader if id in self.numbers)

@@ -31,7 +31,7 @@ GLOSSARY = Glossary(
         Concept(id="button", terms={"en": ["key"], "de": ["Taste"]}),
         Concept(id="identifier", terms={"en": ["key"], "de": ["Schlüssel"]}),
         Concept(id="device", terms={"en": ["input device"], "de": ["Eingabegerät"]}, broader=["mouse"]),
-        Concept(id="mouse", terms={"en": ["mouse"], "de": ["Maus"]}, broader=["device", "unknown"]),
+        Concept(id="mouse", terms={"en": ["mouse"], "de": ["Rollkugel", "Maus"]}, broader=["device", "unknown"]),
         Concept(id="keyboard", terms={"en": ["keyboard"], "de": ["Tastatur"]}, broader=["device"]),
         Concept(id="table", terms={"en": ["table"], "de": ["Tabelle"]}),
         Concept(id="row", terms={"en": ["row"], "de": ["Zeile"]}),
@@ -84,8 +84,8 @@ def demo():
         ("Konfidenzintervall", "en", "4.3"),
         ("What is a confidence interval?", "de", "5.3"),
         ("intervalo de confianza", "fr", "4.3"),
-        ("доверительный интервал", "en", "4.3"),
-        ("置信区间", "en", "4.3"),
+        ("فترة الثقة", "en", "4.3"),
+        ("信頼区間", "en", "4.3"),
         ("Stichproben mit Zurücklegen aus den eigenen Daten ziehen: der Bootstrap", "en", "4.4"),
     ],
 )
@@ -134,6 +134,10 @@ def test_an_ambiguous_term_has_both_senses_until_one_is_chosen(computers):
 
 def test_a_concept_that_is_not_a_sense_of_the_query_narrows_the_results(computers):
     assert computers.find("Taste", "de", "mouse") == ["Mäuse"]
+
+
+def test_a_concept_goes_by_the_synonym_that_the_books_use(computers):
+    assert computers.searcher.termbase.label(*computers.select("mouse").concepts, "de") == ("Maus", "de")
 
 
 def test_concepts_are_joined_by_and_or_by_or(computers):
