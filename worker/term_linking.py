@@ -29,7 +29,7 @@ from crossbook.terms.ranking import best_links
 from crossbook.terms.survey import Survey, survey_book
 from worker.context import Context
 
-_VERSION = 1
+_VERSION = 2
 """Raise it with any change to the code that changes what is stored."""
 _BOOKS_KEPT = 16
 

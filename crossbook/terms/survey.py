@@ -85,6 +85,7 @@ class Places:
     title_share: Floats
     title_is_term: Floats
     indexed: Floats
+    """Unless the title is the term, to which an index entry adds nothing."""
     named: Floats
     named_exactly: Floats
     opens_text: Floats
@@ -236,7 +237,7 @@ class _Uses:
             spelling=np.empty(len(term), np.bytes_),
             title_share=floats(title_share),
             title_is_term=floats(title_share == 1),
-            indexed=floats(indexed),
+            indexed=floats(indexed & (title_share < 1)),
             named=floats(named),
             named_exactly=floats(named_exactly),
             opens_text=floats(opens_text),
