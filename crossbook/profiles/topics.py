@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, ward
 from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import squareform
 
 from crossbook.linking.default.arrays import Floats, Positions, raised, scale_columns, tally, unit
 from crossbook.profiles.keyness import best_of_row, log_likelihood
@@ -18,8 +20,8 @@ _SHORTEST_TEXT = 15
 """In tokens. A heading without text of its own is on the map through the sections below it."""
 _OWN_BOOK = 0.25
 """How much of what a book's sections share is taken for its style, and left out along with its language."""
-_STARTS, _ROUNDS = 4, 15
-_SAMPLED = 4000
+_ROUNDS = 15
+_SAMPLED = 2500
 _LABELS, _TRIED_LABELS = 6, 40
 _TITLE_WEIGHT = 2
 _PHRASE_WEIGHT = 1.5
@@ -69,18 +71,16 @@ def _points(books: Mapping[int, Wording], shown: Mapping[int, NDArray[np.intp]])
 
 
 def _cluster(points: Floats, count: int) -> Floats:
-    """The centres of spherical k-means, from the best of a few seeded starts. (topic x dimension)"""
-    random = np.random.default_rng(0)
-    sample = points[random.permutation(len(points))[:_SAMPLED]]
-
-    def settle(centres: Floats) -> Floats:
-        for _ in range(_ROUNDS):
-            nearest = (sample @ centres.T).argmax(axis=1)
-            centres = unit(tally(nearest, np.arange(len(sample)), (count, len(sample))) @ sample)
-        return centres
-
-    starts = (settle(sample[random.choice(len(sample), count, replace=False)]) for _ in range(_STARTS))
-    return max(starts, key=lambda centres: float((sample @ centres.T).max(axis=1).sum()))
+    """The centres of spherical k-means, started from Ward's clusters, which beat random starts. (topic x dimension)"""
+    sample = points[np.random.default_rng(0).permutation(len(points))[:_SAMPLED]]
+    if count == 1:
+        return unit(sample.sum(axis=0, keepdims=True))
+    distances = np.sqrt(np.maximum(2 - 2 * sample @ sample.T, 0))
+    nearest = fcluster(ward(squareform(distances, checks=False)), count, "maxclust") - 1
+    for _ in range(_ROUNDS):
+        centres = unit(tally(nearest, np.arange(len(sample)), (count, len(sample))) @ sample)
+        nearest = (sample @ centres.T).argmax(axis=1)
+    return centres
 
 
 def _lay_out(centres: Floats) -> list[tuple[float, int]]:

@@ -90,7 +90,7 @@ def test_a_private_collection_has_no_map_for_strangers(api, public):
 def test_a_topics_sections_are_paged_and_filtered_by_language(public):
     when_ready(public, "/v1/collections/demo/map")
     german = public.read("/v1/collections/demo/map/1", lang="de")["items"]
-    first = public.read("/v1/collections/demo/map/1", lang="de", limit=2)
+    first = public.read("/v1/collections/demo/map/1", lang="de", limit=1)
     assert first["items"] + public.read("/v1/collections/demo/map/1", lang="de", after=first["next"])["items"] == german
     assert {item["language"] for item in german} == {"de"}
     assert public.get("/v1/collections/demo/map/99").status_code == 404
