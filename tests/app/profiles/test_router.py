@@ -109,6 +109,7 @@ def test_profiles_follow_a_collection_as_it_grows_and_shrinks(api, served):
     assert served.sql(stored, english) == before
     [link, *_] = api.links(english, "b1", "de")["links"]
     assert (link["section"], link["translation"]) == ("b1", True)
+    assert {book for book, _ in mapped(api, collection)[1]} == {english, german}
 
     assert api.delete(f"/v1/admin/books/{german}").is_success
     assert vocabulary(api, english, "b0") == {}
