@@ -14,6 +14,7 @@ from crossbook.search.shelf import Shelf
 from crossbook.translation.tokens import fold
 from crossbook.translation.translating import Chunk
 
+_MOST_CONCEPTS = 32
 _NEIGHBOURS = 4
 _LEAST_LIKENESS, _SURE_LIKENESS = 0.35, 0.8
 _SOFTNESS = 0.06
@@ -44,21 +45,21 @@ class Expansion:
 def expand(query: Query, translation: Sequence[Chunk], shelf: Shelf) -> Expansion:
     pieces = query.words + query.pairs
     rows = _near_in_meaning(query.piece_vectors, shelf) or _near_in_spelling(query, shelf)
-    named = [[term for concept in match.concepts for term in shelf.terms_of(concept)] for match in query.terms]
+    senses = list(dict.fromkeys(match.concepts for match in query.terms))[:_MOST_CONCEPTS]
+    named = {concepts: [term for concept in concepts for term in shelf.terms_of(concept)] for concepts in senses}
+    named_at = {(match.start, match.end): named.get(match.concepts, []) for match in query.terms}
     for piece, weights in zip(pieces, rows, strict=True):
         if (itself := shelf.term(piece.text)) is not None:
             if query.language == shelf.language:
                 weights.update({term: weight * _BESIDE_ITSELF for term, weight in weights.items()})
             _raise(weights, [itself], 1 if query.language in (shelf.language, None) else _SAME_SPELLING)
-        for match, terms in zip(query.terms, named, strict=True):
-            if (match.start, match.end) == (piece.start, piece.end):
-                _raise(weights, terms, 1)
+        _raise(weights, named_at.get((piece.start, piece.end), []), 1)
     for piece, weights in zip(query.words, rows, strict=False):
         if chunk := _chunk_around(piece, translation):
             stems = shelf.analyzer.stems(chunk.target)
             terms = [shelf.terms[stem] for stem in stems if stem in shelf.terms]
             _raise(weights, terms, 1 if len(stems) == 1 else min(_WORD_OF_A_CHUNK, 2 / max(len(stems), 1)))
-    rows += [dict.fromkeys(terms, 1) for terms in named]
+    rows += [dict.fromkeys(terms, 1) for terms in named.values()]
     sureness = np.array([max(row.values(), default=0) for row in rows], np.float32)
     cuts = [0, len(query.words), len(pieces), len(rows)]
     return Expansion(_table(rows, shelf), sureness, *map(slice, cuts, cuts[1:]))

@@ -12,7 +12,7 @@ from crossbook.search.query import Query
 from crossbook.search.shelf import Shelf
 from crossbook.search.signals import Signals, gather_feedback, gather_signals
 
-_LEAST_CHANCE = 0.08
+_LEAST_CHANCE = 0.12
 """Low, since a right answer withheld costs more than a doubtful one that is marked as such."""
 _TEMPERATURE = 4.0
 _LEAST_SHARE_OF_THE_BEST = 0.01

@@ -21,7 +21,7 @@ from tests.harness import demo_file
 TEXTS = {
     "Tasten": "Jede Taste der Tastatur sendet ein Zeichen. Eine Taste kann klemmen.",
     "Schlüssel": "Ein Schlüssel bestimmt jede Zeile einer Tabelle. Der Schlüssel ist eindeutig.",
-    "Mäuse": "Die Maus bewegt den Zeiger. Eine Maus hat ein Rad und eine Taste.",
+    "Mäuse": "Die Maus bewegt den Zeiger. Eine Maus hat ein Rad und eine Taste. Maus, Maus, Maus!",
     "Geräte": "Ein Eingabegerät liefert Daten. Jedes Eingabegerät braucht einen Treiber.",
     "Abfragen": "Eine Abfrage liest eine Tabelle und wählt eine Zeile aus. Codd erfand sie.",
 }
