@@ -16,7 +16,7 @@ from crossbook.books.markdown.reader import read_markdown, read_notebook
 from crossbook.books.markup.pages import read_page
 from crossbook.books.markup.sections import to_book
 from crossbook.books.markup.types import Block, Document
-from crossbook.books.office import read_odt, read_rtf, read_word
+from crossbook.books.office.reader import read_odt, read_rtf, read_word
 from crossbook.books.projects.cartridge import cartridge_outline, message_html
 from crossbook.books.projects.joining import join_files
 from crossbook.books.projects.outlines import project_outline

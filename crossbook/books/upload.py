@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from html.entities import name2codepoint
 from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
@@ -22,6 +23,7 @@ from crossbook.errors import InputError
 _DECLARED_ENCODING = re.compile(rb"""<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 # `.rels` is no clutter: a Word file needs it.
 _CLUTTER = re.compile(r"(?:^|/)(?:\.(?!rels$)[^/]+|__MACOSX|node_modules|renv|site-packages|~\$[^/]*)(?:/|$)")
+_NAMED_CHARACTER = re.compile(rb"&(?!amp;|lt;|gt;|quot;)(\w{2,8});")
 _ENCRYPTED, _NAME_IS_UTF8 = 0x1, 0x800
 
 
@@ -91,8 +93,9 @@ class Upload:
 
     def xml(self, path: str) -> etree._Element:
         parser = etree.XMLParser(resolve_entities=False, no_network=True, recover=True)
+        data = _NAMED_CHARACTER.sub(_by_number, self.data(path).lstrip())
         with suppress(etree.XMLSyntaxError):
-            if (root := etree.fromstring(self.data(path).lstrip(), parser)) is not None:
+            if (root := etree.fromstring(data, parser)) is not None:
                 return root
         raise InputError(f"{path} in {self.name} is not XML. Export the book again.")
 
@@ -131,3 +134,9 @@ def _check_size(name: str, sizes: list[int]) -> None:
             f"{name} unpacks to {sum(sizes) // MEGABYTE:,} MB. The limits are {MAX_UNPACKED_BYTES // MEGABYTE:,} MB in "
             f"all and {MAX_FILE_BYTES // MEGABYTE} MB for one file. Leave out videos and data sets."
         )
+
+
+def _by_number(entity: re.Match[bytes]) -> bytes:
+    """EPUBs use HTML's names, such as `&nbsp;`, where XML does not know them and would end a title there."""
+    code = name2codepoint.get(entity[1].decode())
+    return b"&#%d;" % code if code else entity[0]

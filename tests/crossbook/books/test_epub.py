@@ -75,3 +75,9 @@ def test_an_entity_reads_no_file(tmp_path):
     book = read(tmp_path, "a.epub", files).book
     assert book.title == "Primer"
     assert "SECRET" not in book.model_dump_json()
+
+
+def test_a_title_may_use_the_names_that_html_has_for_characters(tmp_path):
+    files = epub({"a.xhtml": "<h1>A</h1>a."}, "")
+    files["OPS/book.opf"] = files["OPS/book.opf"].replace("Primer", "Sch&auml;tzen&nbsp;&amp; Testen")
+    assert read(tmp_path, "a.epub", files).book.title == "Schätzen & Testen"

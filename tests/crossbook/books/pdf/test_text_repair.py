@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crossbook.books.pdf.characters import mend_characters
+from crossbook.books.pdf.document import open_pdf
+from crossbook.books.pdf.extraction import extract_page
 from crossbook.books.pdf.hyphens import Spelling
 from tests.crossbook.books.pdf.typesetting import Pdf, all_text
 
@@ -116,3 +118,26 @@ def test_a_compound_that_the_book_hyphenates_keeps_its_hyphen(left, right):
 def test_joining_changes_nothing_but_hyphens_and_spaces(lines):
     ignored = str.maketrans("", "", " -")
     assert joined(*lines).translate(ignored) == "".join(lines).translate(ignored)
+
+
+def test_the_joined_forms_of_arabic_letters_become_plain_ones():
+    assert mend_characters("\ufed7\ufef4\ufee2") == "\u0642\u064a\u0645"
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_arabic_words_are_read_from_right_to_left(labelled):
+    """Browsers label each letter with its text, which keeps PDFium from turning the word round."""
+    letters = {"a": "0642", "b": "064A", "c": "0645"}
+    drawn = [
+        f"/Span<</ActualText<FEFF{letters[code]}>>>BDC ({code})Tj EMC" if labelled else f"({code})Tj" for code in "cba"
+    ]
+    table = "".join(f"<{ord(code):x}><{letter}>" for code, letter in letters.items())
+    source = (
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R/Resources<</Font<</F"
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 5 0 R>>>>>>>>endobj\n"
+        f"4 0 obj<<>>stream\nBT/F 12 Tf 50 100 Td {' '.join(drawn)} ET\nendstream endobj\n"
+        f"5 0 obj<<>>stream\n3 beginbfchar {table} endbfchar\nendstream endobj\ntrailer<</Root 1 0 R>>"
+    )
+    with open_pdf(source.encode(), "a.pdf") as document:
+        assert [line.text for line in extract_page(document, 0).lines] == ["\u0642\u064a\u0645"]

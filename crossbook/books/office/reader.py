@@ -9,8 +9,8 @@ from lxml import etree
 from crossbook.books import pandoc
 from crossbook.books.markup.pages import read_page
 from crossbook.books.markup.types import Document
+from crossbook.books.office import odt, word
 from crossbook.books.upload import Upload
-from crossbook.books.word_styles import make_explicit
 
 _WORD_PARTS = ("word/document.xml", "word/styles.xml")
 _ODT_PARTS = ("content.xml", "styles.xml", "meta.xml", "mimetype", "Pictures/", "media/")
@@ -22,7 +22,7 @@ def read_word(data: bytes, package: Upload) -> Document:
     """`package` holds the files inside it."""
     if all(path in package.paths for path in _WORD_PARTS):
         parts = {path: package.xml(path) for path in _WORD_PARTS}
-        if make_explicit(*parts.values()):
+        if word.make_explicit(*parts.values()):
             data = _repacked(package, package.paths, parts)
     page = pandoc.to_html(data, "docx", package.name, with_metadata=True)
     return _read(page, package, beside="word/document.xml", properties="docProps/core.xml")
@@ -35,6 +35,7 @@ def read_rtf(data: bytes, name: str) -> Document:
 def read_odt(package: Upload) -> Document:
     """Each formula is a MathML file of its own, which pandoc drops. So it gets a mark in the formula's place."""
     content = package.xml("content.xml")
+    odt.make_explicit(content, package.xml("styles.xml") if "styles.xml" in package.paths else None)
     formulas: dict[str, str] = {}
     for embedded in list(content.iter("{*}object")):
         path = package.find(embedded.get("{http://www.w3.org/1999/xlink}href", "missing") + "/content.xml")

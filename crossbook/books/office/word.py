@@ -1,41 +1,16 @@
 """What a Word file says through formatting that pandoc does not read: headings without a heading style, hidden text."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from lxml import etree
 
-from crossbook.books.markup.pages import LONGEST_HEADING
-from crossbook.books.markup.typed_headings import SENTENCE_OR_PAGE_END
-
-Element = etree._Element
+from crossbook.books.office.looks import Element, Look, Paragraph, unmarked_headings
 
 _HEADING_STYLE = re.compile(r"(?i)heading ([1-9])")
 _OTHER_STYLE = re.compile(r"(?i)(?:sub)?title|author|date|caption|toc .*")
 _OFF = ("0", "false", "off")
-_LEVELS = 6
 _DEFAULT_SIZE = 20
-
-
-class _Look(NamedTuple):
-    size: int
-    """In half points, as Word counts."""
-    bold: bool
-    list_depth: int | None
-
-
-@dataclass(frozen=True, slots=True)
-class _Paragraph:
-    element: Element
-    text: str
-    look: _Look
-    level: int | None
-    """From 1, by a heading style or else by its outline level."""
-    styled: bool
-    """Whether pandoc knows from its style what it is."""
 
 
 def make_explicit(document: Element, styles: Element) -> bool:
@@ -45,39 +20,10 @@ def make_explicit(document: Element, styles: Element) -> bool:
     for run in [run for mark in marks for run in mark.iterancestors("{*}r")]:
         run.clear()
     paragraphs = [paragraph for element in document.iter("{*}p") if (paragraph := sheet.read(element))]
-    headings = [(p, p.level) for p in paragraphs if p.level and not p.styled and len(p.text) <= LONGEST_HEADING]
-    if len(headings) + sum(p.styled and p.level is not None for p in paragraphs) <= 1:
-        headings = _headings_by_look(paragraphs)
+    headings = unmarked_headings(paragraphs)
     for paragraph, level in headings:
-        sheet.make_heading(paragraph.element, min(level, _LEVELS))
+        sheet.make_heading(paragraph.element, level)
     return bool(marks or headings)
-
-
-def _headings_by_look(paragraphs: list[_Paragraph]) -> list[tuple[_Paragraph, int]]:
-    """Each look that sets short lines apart is a level: larger before smaller, bold before plain."""
-    sizes: Counter[int] = Counter()
-    for paragraph in paragraphs:
-        sizes[paragraph.look.size] += len(paragraph.text)
-    usual = max(sizes, key=sizes.__getitem__, default=0)
-    places: dict[_Look, list[int]] = defaultdict(list)
-    for place, p in enumerate(paragraphs):
-        stands_out = p.look.size >= usual + 4 or (p.look.bold and p.look.size >= usual)
-        is_title = len(p.text) <= LONGEST_HEADING and not SENTENCE_OR_PAGE_END.search(p.text)
-        if stands_out and is_title and not p.styled and next(p.element.iterancestors("{*}tc"), None) is None:
-            places[p.look].append(place)
-
-    def divides_text(found: list[int]) -> bool:
-        """Labels such as "Example" repeat, and the lines of a title page or a list stand close together."""
-        between = sum(len(p.text) for p in paragraphs[found[0] : found[-1]] if not p.look.bold and p.look.size <= usual)
-        varied = len({paragraphs[place].text for place in found}) > len(found) / 2
-        return varied and between > min(sizes.total() / 10, 2000)
-
-    looks = [look for look, found in places.items() if divides_text(found)]
-    # Bold alone shows in pandoc's output, where typed numbers are weighed against it.
-    if all(look.size == usual and look.list_depth is None for look in looks):
-        return []
-    looks.sort(key=lambda look: (-look.size, not look.bold, look.list_depth is None, look.list_depth))
-    return [(paragraphs[place], level) for level, look in enumerate(looks, 1) for place in places[look]]
 
 
 class _StyleSheet:
@@ -90,7 +36,7 @@ class _StyleSheet:
             *root.iterfind("{*}docDefaults/{*}rPrDefault"),
         ]
 
-    def read(self, paragraph: Element) -> _Paragraph | None:
+    def read(self, paragraph: Element) -> Paragraph | None:
         runs = [(run, "".join(run.itertext("{*}t", with_tail=False))) for run in paragraph.iter("{*}r")]
         worded = [run for run, text in runs if any(map(str.isalpha, text))]
         if not worded:
@@ -101,14 +47,15 @@ class _StyleSheet:
         outline = _number(_setting([paragraph, *own], "pPr/{*}outlineLvl"), default=9)
         in_list = _number(_setting([paragraph, *own], "pPr/{*}numPr/{*}numId"), default=0) > 0
         ends = [[run, *self._inherited(_setting([run], "rPr/{*}rStyle")), *own] for run in (worded[0], worded[-1])]
-        look = _Look(
+        look = Look(
             size=min(_number(_setting(end + self._defaults, "rPr/{*}sz"), _DEFAULT_SIZE) for end in ends),
             bold=all(_setting(end, "rPr/{*}b") not in (None, *_OFF) for end in ends),
             list_depth=_number(_setting([paragraph, *own], "pPr/{*}numPr/{*}ilvl"), default=0) if in_list else None,
         )
         level = int(heading[1]) if heading else outline + 1 if outline < 9 else None
         styled = bool(heading or (names and _OTHER_STYLE.fullmatch(names[0])))
-        return _Paragraph(paragraph, "".join(text for _, text in runs).strip(), look, level, styled)
+        in_table = next(paragraph.iterancestors("{*}tc"), None) is not None
+        return Paragraph(paragraph, "".join(text for _, text in runs).strip(), look, level, styled, in_table)
 
     def make_heading(self, paragraph: Element, level: int) -> None:
         w, name = self._namespace, f"CrossbookHeading{level}"

@@ -69,3 +69,27 @@ def test_the_large_lines_of_a_title_page_are_no_headings(tmp_path):
 def test_hidden_text_stays_hidden(tmp_path):
     book = word(tmp_path, paragraph(PROSE), paragraph("The answer is 4.", font="<w:vanish/>"))
     assert list(texts(book).values()) == [PROSE]
+
+
+def test_an_odt_file_has_its_large_lines_as_headings_and_loses_hidden_text(tmp_path):
+    names = {"office": "office", "text": "text", "style": "style", "fo": "xsl-fo-compatible"}
+    spaces = " ".join(f'xmlns:{k}="urn:oasis:names:tc:opendocument:xmlns:{v}:1.0"' for k, v in names.items())
+    fonts = {"A": 'fo:font-size="18pt"', "B": 'fo:font-size="14pt"', "H": 'text:display="none"'}
+    styles = "".join(
+        f'<style:style style:name="{name}" style:family="text"><style:text-properties {font}/></style:style>'
+        for name, font in fonts.items()
+    )
+    body = "".join(
+        f'<text:p><text:span text:style-name="{style}">{title}</text:span></text:p>'
+        f'<text:p>{PROSE}<text:span text:style-name="H">The answer.</text:span></text:p>'
+        for style, title in [("A", "Location"), ("B", "Mean"), ("A", "Spread"), ("B", "Variance")]
+    )
+    files = {
+        "mimetype": "application/vnd.oasis.opendocument.text",
+        "styles.xml": f"<office:document-styles {spaces}><office:styles/></office:document-styles>",
+        "content.xml": f"<office:document-content {spaces}><office:automatic-styles>{styles}</office:automatic-styles>"
+        f"<office:body><office:text>{body}</office:text></office:body></office:document-content>",
+    }
+    book = read(tmp_path, "a.odt", files).book
+    assert outline(book) == ["Location", "  Mean", "Spread", "  Variance"]
+    assert set(texts(book).values()) == {PROSE}
