@@ -20,6 +20,7 @@ HEADER_WITHIN_ROWS = 50
 
 # A file with one column has no separator. Tab comes first, so that commas stay inside its cells.
 _SEPARATORS = "\t;,|"
+_TYPED_SEPARATOR = re.compile(r"\t|[^\W\d]{2}[;,][^\W\d]")
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A spreadsheet set to split at semicolons starts a new cell after one, even inside quotes.
 _FORMULA_START = re.compile(r"(^|;)(?='*[=+\-@\t\r])")
@@ -82,7 +83,7 @@ def _read_workbook(data: bytes, is_heading: IsHeading, name: str) -> list[Table]
                     skip_empty_area=False
                 )
                 if rows := list(_filled_rows(values, name)):
-                    tables.append(_table(sheet.name, rows, is_heading))
+                    tables.append(_table(sheet.name, _split_again(rows, is_heading), is_heading))
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile):
@@ -117,16 +118,26 @@ def _read_text(text: str, is_heading: IsHeading, name: str) -> Table:
     if unclosed or last.cells != ["."]:
         number = (unclosed or [last])[0].number
         raise InputError(f"{name}, row {number}: a quotation mark is never closed. Close or remove it.")
+    rows = _split_again(rows, is_heading)
     table = _table("", rows, is_heading)
-    # Spreadsheets write rows of one width. A wider one was typed, and its cells have slipped into the wrong columns.
-    width = len(table.header)
-    for row in rows if table.rows else ():
-        if row.number >= table.rows[0].number and any(row.cells[width:]):
+    if table.rows:
+        _check_widths([row for row in rows if row.number >= table.rows[0].number], len(table.header), separator, name)
+    return table
+
+
+def _check_widths(rows: list[Row], width: int, separator: str, name: str) -> None:
+    """Spreadsheets write rows of one width. Others were typed, and their cells may have slipped into wrong columns."""
+    for row in rows:
+        if any(row.cells[width:]):
             raise InputError(
                 f"{name}, row {row.number}: there are more cells than the header's {width}. "
                 f"Put quotation marks around a cell that contains {separator!r}, or give the extra column a heading."
             )
-    return table
+        if len(row.cells) == 1 < width and _TYPED_SEPARATOR.search(row.cells[0].replace(separator, " ")):
+            raise InputError(
+                f"{name}, row {row.number}: its cells are not separated by {separator!r}, as the header's are. "
+                f"Correct it, or end the row with {separator!r} if it is one cell."
+            )
 
 
 def _filled_rows(records: Iterable[Sequence[object]], name: str) -> Iterator[Row]:
@@ -148,6 +159,17 @@ def _find_header(rows: Iterable[Row], is_heading: IsHeading) -> Row | None:
     """The first row with the most known headings: a title can have a few too."""
     best = max(islice(rows, HEADER_WITHIN_ROWS), key=lambda row: sum(map(is_heading, row.cells)), default=None)
     return best if best and any(map(is_heading, best.cells)) else None
+
+
+def _split_again(rows: list[Row], is_heading: IsHeading) -> list[Row]:
+    """A spreadsheet that expects another separator opens a CSV file as one column, and saves it so."""
+    if rows and not any(any(row.cells[1:]) for row in rows):
+        for separator in _SEPARATORS:
+            if sum(map(is_heading, rows[0].cells[0].split(separator))) > 1:
+                lines = [row.cells[0].replace("\n", " ").replace("\r", " ") for row in rows]
+                records = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
+                return [Row(row.number, list(map(_cell_text, cells))) for row, cells in zip(rows, records, strict=True)]
+    return rows
 
 
 def _table(sheet: str, rows: list[Row], is_heading: IsHeading) -> Table:

@@ -9,13 +9,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from crossbook.books.finishing import check_size, clean_text, listing, storable
+from crossbook.books.finishing import check_size, clean_text, listing
 from crossbook.books.formulas import split_formulas
 from crossbook.books.ids import assign_ids, is_valid_id
 from crossbook.books.limits import MAX_DEPTH, MAX_ID_LENGTH, MAX_PAGES
 from crossbook.books.markup.pages import read_page
 from crossbook.books.types import Book, Imported, Section
 from crossbook.books.upload import Upload
+from crossbook.decoding import storable
 from crossbook.errors import InputError
 
 _SHAPE = 'Book JSON looks like {"sections": [{"title": "…", "text": "…"}]}.'

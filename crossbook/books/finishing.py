@@ -9,12 +9,10 @@ from crossbook.books.ids import assign_ids, book_id, is_valid_id
 from crossbook.books.parts import opening_words, split_into_parts
 from crossbook.books.sanitising import IMAGE_NAME, clean_html, html_cleaner, image_type, web_address
 from crossbook.books.types import Book, Image, Imported, IndexEntry, Section
-from crossbook.decoding import is_garbled
+from crossbook.decoding import is_garbled, storable
 from crossbook.errors import InputError
 from crossbook.languages import parse_language
 
-# PostgreSQL rejects NUL and lone surrogates, and XML the other control characters. A terminal's colour codes go whole.
-_UNSTORABLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 _LINE_END = re.compile("\r\n?|[\x0b\x0c]")
 
 
@@ -58,10 +56,6 @@ def check_size(book: Book, name: str) -> None:
     for size, limit, unit in sizes:
         if size > limit:
             raise InputError(f"{name} has {size:,} {unit}, and the limit is {limit:,}. Split it into several books.")
-
-
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("", text)
 
 
 def clean_text(text: str) -> str:

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from crossbook.decoding import is_garbled
+from crossbook.decoding import is_garbled, storable
 from crossbook.errors import InputError
 from crossbook.glossaries.limits import MAX_CONCEPTS, MAX_TERM_LENGTH
 from crossbook.glossaries.types import Concept, Glossary, ImportedGlossary
 from crossbook.languages import code_of_tag
 
 # Joiners (U+200C, U+200D) stay: Persian and Indic spelling need them.
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_INVISIBLE = re.compile("[\xad\u200b\u2060]")
 # Terminology tools leave HTML in their exports.
 _HTML_TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|sub|sup|span)(?: ?/?|(?: \w+)?=[^<>]*)>", re.IGNORECASE)
 _HTML_ENTITY = re.compile(r"&#?\w{1,10};")
@@ -42,7 +42,7 @@ class Entry:
 
 def clean_text(text: str) -> str:
     """One line in NFC, without HTML or characters that a reader cannot see or PostgreSQL cannot store."""
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", without_html(text)).split()))
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", without_html(storable(text))).split()))
 
 
 def without_html(text: str) -> str:

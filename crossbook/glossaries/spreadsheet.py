@@ -7,6 +7,7 @@ from crossbook.errors import InputError
 from crossbook.glossaries.cells import split_references, split_terms
 from crossbook.glossaries.entries import Entry, Tagged, examples
 from crossbook.glossaries.headings import Column, Role, parse_heading
+from crossbook.glossaries.layout import separate_tables
 from crossbook.tables import Table, read_tables
 
 
@@ -15,6 +16,7 @@ def read_spreadsheet(path: Path, name: str, language: str | None) -> tuple[list[
     entries: list[Entry] = []
     unread_sheets, unread_columns = [], []
     tables = read_tables(path, lambda cell: parse_heading(cell) is not None, name=name)
+    tables = [part for table in tables for part in separate_tables(table)]
     for table in tables:
         columns = _columns(table, language)
         if any(column.role is Role.TERMS for column in columns.values()):

@@ -88,3 +88,28 @@ def test_a_column_in_an_old_encoding_of_another_script_is_refused(read):
 
 def test_headings_may_name_languages_in_chinese(terms):
     assert terms("英语,中文\nmean,平均数\n") == [{"en": ["mean"], "zh": ["平均数"]}]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "en,de,,en,de\nmean,Mittelwert,,range,Spannweite\n",
+        "en,de\nmean,Mittelwert\n\nDeutsch,English\nSpannweite,range\n",
+        '"en,de"\n"mean,Mittelwert"\n"range,Spannweite"\n',
+    ],
+)
+def test_tables_that_share_a_sheet_or_were_saved_as_one_column_keep_their_terms_apart(terms, content):
+    assert terms(content) == [{"en": ["mean"], "de": ["Mittelwert"]}, {"en": ["range"], "de": ["Spannweite"]}]
+
+
+def test_a_term_that_is_also_a_language_code_starts_no_new_table(terms):
+    assert terms("en,de\nhe,er\nit,es\n")[1] == {"en": ["it"], "de": ["es"]}
+
+
+def test_a_row_with_another_separator_is_refused(read):
+    with pytest.raises(InputError, match="row 3: its cells are not separated by ','"):
+        read("en,de\nmedian,Median\nmean;Mittelwert\n")
+
+
+def test_a_terminals_colour_codes_are_no_part_of_a_term(terms):
+    assert terms("en,de\n\x1b[32mmean\x1b[0m,Mittelwert\n") == [{"en": ["mean"], "de": ["Mittelwert"]}]
