@@ -212,6 +212,7 @@ def upgrade() -> None:
         sa.Column("waiting_for", sa.ARRAY(sa.Text()), nullable=False),
         sa.Column("book_id", sa.Text(), nullable=True),
         sa.Column("options", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
+        sa.Column("draft", sa.Boolean(), nullable=True),
         sa.Column("file_id", sa.Integer(), nullable=True),
         sa.Column("edition_id", sa.Integer(), nullable=True),
         sa.Column("glossary_id", sa.Integer(), nullable=True),
