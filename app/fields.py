@@ -18,7 +18,7 @@ def _language(text: str) -> str:
 
 def _new_id(text: str) -> str:
     if not (text[0].isalnum() and all(character.isalnum() or character in "._-:+@~" for character in text)):
-        raise ValueError("An id starts with a letter or digit, and goes on with those or any of . _ - : + @ ~")
+        raise ValueError(f"{text!r} cannot be an id. An id starts with a letter or digit, and may also hold ._-:+@~")
     return text
 
 

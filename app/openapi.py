@@ -41,7 +41,7 @@ def serve_api_docs(app: FastAPI) -> None:
     generate = app.openapi
 
     def openapi() -> dict[str, Any]:
-        return app.openapi_schema or _with_problems(generate())
+        return app.openapi_schema or _completed(generate())
 
     app.openapi = openapi  # type: ignore[method-assign]
 
@@ -58,13 +58,17 @@ def serve_api_docs(app: FastAPI) -> None:
         )
 
 
-def _with_problems(document: dict[str, Any]) -> dict[str, Any]:
+def _completed(document: dict[str, Any]) -> dict[str, Any]:
     schemas = document["components"]["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     schemas["Problem"] = Problem.model_json_schema()
     for path, operations in document["paths"].items():
         for operation in operations.values():
             _add_problems(path, operation)
+            for parameter in operation.get("parameters", []):
+                # Swagger UI fills a form from `example` alone.
+                if parameter["required"] and (examples := parameter["schema"].get("examples")):
+                    parameter["example"] = examples[0]
     return document
 
 

@@ -92,4 +92,6 @@ def _describe(fault: Mapping[str, Any]) -> str:
         return f"The body is not valid JSON: {fault['ctx']['error']} at character {place}."
     if isinstance(fault.get("input"), bytes):
         return "The body must be JSON, sent with Content-Type: application/json."
+    if "Expected UploadFile" in fault["msg"]:
+        return f"{place} must be a file and not text. With curl, write -F {place}=@PATH."
     return f"{place[:100]}: {fault['msg'].removeprefix('Value error, ').rstrip('.')}."

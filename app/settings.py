@@ -1,4 +1,4 @@
-"""The `CROSSBOOK_*` environment variables; docs/settings.md describes them."""
+"""The `CROSSBOOK_*` environment variables; docs/cli.md describes them."""
 
 import os
 from pathlib import Path

@@ -158,6 +158,13 @@ class Served(Process):
     def database_url(self):
         return running_url(self.data_dir)
 
+    def new_database(self):
+        """The address of another, empty database on the same server."""
+        name = f"d{uuid.uuid4().hex}"
+        with psycopg.connect(self.database_url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self.database_url} dbname={name}"
+
     def sql(self, query, *parameters):
         with psycopg.connect(self.database_url) as connection:
             cursor = connection.execute(query, parameters)

@@ -116,7 +116,7 @@ def _withdraw(context: Context, error: str, analysis_ids: list[int]) -> None:
             delete(PairRow).where(~PairRow.done, PairRow.newer == analysis_ids[0], PairRow.older.in_(analysis_ids))
         )
         culprit = db.scalar(unpublished.order_by(AnalysisRow.id.desc()).limit(1))
-        if culprit is None:
+        if culprit is None or culprit.retired_at:
             return
         waiting = waits_for(collection_id)
         failed = 0

@@ -11,9 +11,9 @@ from sqlalchemy import Integer, cast, delete, exists, func, insert, select, tupl
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
-from app.db.jobs import IS_OPEN, complete_jobs, concerns, fail_jobs, waits_for
+from app.db.jobs import IS_OPEN, complete_jobs, fail_jobs, waits_for
 from app.db.linkers import load_linker
-from app.db.queue import Task, enqueue, lock_collection
+from app.db.queue import Task, enqueue, enqueue_stage, lock_collection
 from app.db.tables import AnalysisRow, BookRow, CollectionRow, JobKind, JobRow, JobStatus, PairRow
 from crossbook.errors import CrossbookError
 from worker.context import BUILT, READ, Context
@@ -65,9 +65,10 @@ def plan(db: Session, collection_id: str, model: str) -> None:
     published = {book.analysis_id for book in wish.books.values() if book.analysis_id}
     _retire(db, collection_id, keep=published | {analysis.id for analysis in wanted.values()})
     _forget_failed_books(db, collection_id)
-    if not db.scalar(select(exists().where(IS_OPEN, concerns(collection_id)))) and _all_published(wish, wanted):
+    busy = waits_for(collection_id) | (IS_OPEN & (JobRow.collections == [collection_id]))
+    if not db.scalar(select(exists().where(busy))) and _all_published(wish, wanted):
         for task in AFTER_PUBLISHING:
-            db.execute(enqueue(task, lock=f"{task}:{collection_id}", priority=-100, collection_id=collection_id))
+            db.execute(enqueue_stage(task, collection_id))
 
 
 def _ensure_analyses(db: Session, wish: Wish, fingerprint: str) -> dict[str, AnalysisRow]:
@@ -142,6 +143,9 @@ def _complete(db: Session, wish: Wish, wanted: dict[str, AnalysisRow]) -> None:
             return wish.books[job.book_id].analysis_id == wanted[job.book_id].id
         return job.kind != JobKind.RECOMPUTE or _all_published(wish, wanted)
 
+    for job in filter(is_served, wish.jobs):
+        if job.book_id and job.draft is not None:
+            wish.books[job.book_id].draft = job.draft
     if served := [job.id for job in wish.jobs if is_served(job)]:
         rest = func.array_remove(JobRow.waiting_for, wish.collection.id)
         db.execute(update(JobRow).where(JobRow.id.in_(served)).values(waiting_for=rest))
@@ -170,6 +174,8 @@ def _report_progress(wish: Wish, wanted: dict[str, AnalysisRow], missing: set[Pa
 def _retire(db: Session, collection_id: str, keep: Iterable[int]) -> None:
     unwanted = (AnalysisRow.collection_id == collection_id) & AnalysisRow.id.not_in(keep)
     db.execute(delete(AnalysisRow).where(unwanted, ~AnalysisRow.built))
+    retired = select(AnalysisRow.id).where(unwanted)
+    db.execute(delete(PairRow).where(~PairRow.done, PairRow.older.in_(retired) | PairRow.newer.in_(retired)))
     db.execute(update(AnalysisRow).where(unwanted, AnalysisRow.retired_at.is_(None)).values(retired_at=func.now()))
 
 

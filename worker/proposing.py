@@ -22,10 +22,10 @@ def start_job(context: Context, job_id: int) -> JobRow | None:
 
 def give_up_job(context: Context, error: str, job_id: int) -> None:
     with context.sessions.begin() as db:
-        [collection_id] = db.get_one(JobRow, job_id).collections
-        db.execute(lock_collection(collection_id))
-        db.execute(fail_jobs(JobRow.id == job_id, error))
-        plan(db, collection_id, context.model)
+        for collection_id in db.get_one(JobRow, job_id).collections:  # None if it has been deleted.
+            db.execute(lock_collection(collection_id))
+            db.execute(fail_jobs(JobRow.id == job_id, error))
+            plan(db, collection_id, context.model)
 
 
 @contextmanager

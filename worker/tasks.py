@@ -8,12 +8,12 @@ from typing import Any
 
 from procrastinate import JobContext
 
-from app.db.connection import UNAVAILABLE, is_passing
-from app.db.queue import Task
+from app.db.connection import UNAVAILABLE, is_outage
+from app.db.queue import Task, enqueue_stage
 from app.logs import log_context
 from crossbook.errors import CrossbookError
 from worker import indexing, linking, planning, profiling, proposing, reading, refitting, term_linking
-from worker.context import Context
+from worker.context import Context, PostponedError
 
 MAX_ATTEMPTS = 5
 
@@ -52,7 +52,7 @@ def perform(context: Context, queued: JobContext, /, **arguments: Any) -> None:
             raise CrossbookError(
                 f"The worker died {MAX_ATTEMPTS} times on this job. Give it more memory, or split the book."
             )
-        _outlast_outages(lambda: handler.run(context, **arguments))
+        _outlast_outages(lambda: _run(context, Task(task.task_name), arguments))
         _logger.info("Task done", extra={"fields": {"seconds": round(time.monotonic() - started, 3)}})
         return
     except CrossbookError as error:
@@ -65,12 +65,22 @@ def perform(context: Context, queued: JobContext, /, **arguments: Any) -> None:
         _outlast_outages(lambda: give_up(context, message, **arguments))
 
 
+def _run(context: Context, task: Task, arguments: dict[str, Any]) -> None:
+    try:
+        HANDLERS[task].run(context, **arguments)
+    except PostponedError:
+        with context.sessions.begin() as db:
+            db.execute(enqueue_stage(task, **arguments))
+
+
 def _outlast_outages(work: Callable[[], None]) -> None:
+    refusals = 0
     while True:
         try:
             return work()
         except UNAVAILABLE as error:
-            if not is_passing(error):
+            refusals += not is_outage(error)
+            if refusals == MAX_ATTEMPTS:
                 raise
             _logger.warning("The database is unavailable; trying again: %s", getattr(error, "orig", error))
             time.sleep(1)

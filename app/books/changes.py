@@ -4,7 +4,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from app.db.catalog import BookEntry
-from app.db.jobs import concerns, fail_jobs
+from app.db.jobs import IS_OPEN, concerns, fail_jobs
 from app.db.queue import Task, enqueue, lock_collection
 from app.db.tables import BookRow, JobKind, JobRow
 from app.jobs.queueing import queue_upload
@@ -28,18 +28,22 @@ async def upload_book(
         .values(id=book_id, collection_id=collection_id, draft=bool(draft))
         .on_conflict_do_update(
             index_elements=[BookRow.id],
-            set_={"draft": BookRow.draft if draft is None else draft},
+            set_={"draft": BookRow.draft},
             where=BookRow.collection_id == collection_id,
         )
     )
     if await db.scalar(claim.returning(BookRow.id)) is None:
         raise HTTPException(409, f"Another collection has a book {book_id}. Book ids are unique: choose another one.")
+    if draft is not None:  # A known book changes only with its new edition, and not at all if the upload fails.
+        await db.execute(update(JobRow).filter_by(id=job.id).values(draft=draft))
     return job
 
 
 async def set_draft(db: AsyncSession, book: BookEntry, draft: bool) -> None:
     await db.execute(lock_collection(book.collection_id))
     await db.execute(update(BookRow).filter_by(id=book.id, collection_id=book.collection_id).values(draft=draft))
+    # The later wish holds: an upload under way must not undo it.
+    await db.execute(update(JobRow).where(IS_OPEN, JobRow.book_id == book.id).values(draft=None))
     await db.execute(enqueue(Task.PLAN, collection_id=book.collection_id))  # Term links leave drafts out.
 
 

@@ -70,7 +70,7 @@ async def put_book(
     library: Teacher,
     db: Transaction,
     file: Annotated[UploadFile, File(description="PDF, EPUB, Word, Markdown, LaTeX, Book JSON, a zip and more.")],
-    collection: Annotated[str, Form(examples=["demo"])],
+    collection: Annotated[str, Form(examples=["statistics"])],
     # Swagger UI would otherwise fill the optional fields with the word "string".
     language: Annotated[Language | None, Form(description="Omitted: told from the text.", examples=[""])] = None,
     title: Annotated[Title | None, Form(description="Omitted: taken from the file.", examples=[""])] = None,

@@ -20,6 +20,7 @@ _THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 @glossary_option
 @click.option("--id", "given_id", help="The id of a single book. By default, the file's name without its ending.")
 @language_option
+@click.option("--replace", is_flag=True, help="Upload new editions of books that exist under these ids.")
 @click.option("--draft", is_flag=True, help="Keep the books from students until their links are reviewed.")
 @click.option("--url", default="http://127.0.0.1:8000", envvar="CROSSBOOK_URL", help="The running service.")
 @data_dir_option
@@ -29,14 +30,15 @@ def add(
     glossary: Path | None,
     given_id: str | None,
     language: str | None,
+    replace: bool,
     draft: bool,
     url: str,
     data_dir: Path | None,
 ) -> None:
     """Upload books to a running service, and wait for their links.
 
-    A book with a known id replaces that book. The key comes from CROSSBOOK_ADMIN_KEY, which may hold a teacher's
-    key, or for a service on this machine from its data folder.
+    The key comes from CROSSBOOK_ADMIN_KEY, which may hold a teacher's key, or for a service on this machine from its
+    data folder. The jobs go on in the service if the command is stopped.
     """
     from crossbook.books.ids import book_id
     from crossbook.errors import CrossbookError
@@ -47,6 +49,13 @@ def add(
     if repeated := [id for id, count in Counter(ids).items() if count > 1]:
         raise click.UsageError(f"Several files would get the id {repeated[0]}. Add them one by one, each with an --id.")
     client = _client(url if "://" in url else f"http://{url}", data_dir)
+    # Two files of the same name are often two books.
+    for id in ids if not (replace or given_id) else ():
+        if known := client.published_book(id):
+            raise click.ClickException(
+                f"The id {id} belongs to {known['title']} ({known['language']}) in {known['collection']}. "
+                "Add --replace to upload a new edition of it, or give this book another --id."
+            )
     if client.ensure_collection(collection):
         click.echo(f"Created the private collection {collection}.")
     # The glossary goes first, or the books would be linked twice.

@@ -27,9 +27,9 @@ class Client:
         headers = {"Authorization": f"Bearer {key}"}
         self._http = httpx2.Client(base_url=url, headers=headers, timeout=300, trust_env=trust_env)
 
-    def is_ready(self, book_id: str) -> bool:
+    def published_book(self, book_id: str) -> dict[str, Any] | None:
         book = self._call("GET", f"/v1/books/{quote(book_id, safe='')}", missing_ok=True)
-        return book is not None and book["status"] == "ready"
+        return book if book and book["status"] == "ready" else None
 
     def ensure_collection(self, collection: str, **settings: object) -> bool:
         """Whether it had to be created. An existing one keeps its settings."""

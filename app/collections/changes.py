@@ -34,7 +34,9 @@ async def remove_collection(db: AsyncSession, collection_id: str) -> None:
     rest = func.array_remove(JobRow.waiting_for, collection_id)
     await db.execute(update(JobRow).where(waits_for(collection_id)).values(waiting_for=rest))
     await db.execute(complete_jobs(concerns(collection_id) & (func.cardinality(JobRow.waiting_for) == 0)))
-    # A later collection of the same name is another one: old keys must not open it.
+    # A later collection of the same name is another one: it gets neither these jobs nor these keys.
+    others = func.array_remove(JobRow.collections, collection_id)
+    await db.execute(update(JobRow).where(concerns(collection_id)).values(collections=others))
     await db.execute(update(KeyRow).values(collections=func.array_remove(KeyRow.collections, collection_id)))
     await db.execute(delete(CollectionRow).filter_by(id=collection_id))
     await db.execute(enqueue(Task.PLAN, collection_id=collection_id))

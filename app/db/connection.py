@@ -13,10 +13,11 @@ from sqlalchemy.orm import Session
 from crossbook.errors import SetupError
 
 UNAVAILABLE = (psycopg.OperationalError, sqlalchemy.exc.OperationalError, sqlalchemy.exc.TimeoutError)
-"""What a database raises when it cannot serve; see `is_passing`."""
+"""What a database raises when it cannot serve; see `is_outage`."""
 
 _DIALECT = "postgresql+psycopg://"
-_CONNECT_SECONDS = 5
+# Without these, a server that vanishes in a failover would hold its connections for a quarter of an hour.
+_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 15_000}
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Database:
                 "CROSSBOOK_DATABASE_URL is not a PostgreSQL URL. Write it as postgresql://user:password@host/database."
             ) from None
         return {
-            "connect_timeout": _CONNECT_SECONDS,
+            **_TIMEOUTS,
             **given,
             "client_encoding": "utf8",
             "prepare_threshold": 5 if self.prepared_statements else None,
@@ -58,9 +59,10 @@ class Database:
         }
 
 
-def is_passing(error: Exception) -> bool:
-    """Whether trying again can help. It cannot when a value is past one of PostgreSQL's own limits."""
-    return not (getattr(getattr(error, "orig", error), "sqlstate", None) or "").startswith("54")
+def is_outage(error: Exception) -> bool:
+    """Whether the server is away or starting, as against refusing this statement for its time, size or memory."""
+    state = getattr(getattr(error, "orig", error), "sqlstate", None)
+    return state is None or state.startswith(("08", "57P"))
 
 
 def binary_cursor(db: Session) -> psycopg.Cursor[Any]:

@@ -9,7 +9,8 @@ from cachetools import LRUCache
 from app.db.catalog import BookEntry
 from app.db.reader import Reader
 
-_CACHED_BOOKS = 500
+_CACHED_SECTIONS = 300_000
+"""About 1,200 usual books."""
 _SECTIONS = """
 SELECT position, parent, "end", id, identity, title, excerpt, url, first_page, last_page, top
 FROM sections WHERE edition_id = %s ORDER BY position
@@ -55,15 +56,17 @@ _UNPUBLISHED = Outline([], {}, {}, [])
 class OutlineCache:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._loads: LRUCache[tuple[int, frozenset[str]], asyncio.Task[Outline]] = LRUCache(_CACHED_BOOKS)
+        self._loads: LRUCache[tuple[int, frozenset[str]], tuple[asyncio.Task[Outline], int]]
+        self._loads = LRUCache(_CACHED_SECTIONS, getsizeof=lambda entry: entry[1])
 
     async def of(self, book: BookEntry) -> Outline:
         if book.analysis_id is None:
             return _UNPUBLISHED
         key = (book.analysis_id, book.hidden)
-        load = self._loads.get(key)
+        load, _ = self._loads.get(key, (None, 0))
         if load is None or (load.done() and (load.cancelled() or load.exception())):
-            load = self._loads[key] = asyncio.create_task(self._load(book))
+            load = asyncio.create_task(self._load(book))
+            self._loads[key] = load, book.section_count
         return load.result() if load.done() else await asyncio.shield(load)
 
     async def _load(self, book: BookEntry) -> Outline:

@@ -19,6 +19,11 @@ class Task(StrEnum):
 
 # Short tasks go first, so that a bad upload is reported at once even during a long recompute.
 _PRIORITY = {Task.PLAN: 3, Task.READ: 2, Task.BUILD: 1}
+_STAGE_PRIORITY = -100
+
+URGENT_TASK_WAITS = text(
+    f"SELECT EXISTS (SELECT FROM procrastinate_jobs WHERE status = 'todo' AND priority > {_STAGE_PRIORITY})"
+)
 
 _DEFER = text(
     "SELECT procrastinate_defer_jobs_v1(ARRAY["
@@ -32,6 +37,11 @@ def enqueue(task: Task, *, lock: str | None = None, priority: int = 0, **argumen
     return _DEFER.bindparams(
         task=task.value, priority=_PRIORITY.get(task, priority), lock=lock, arguments=json.dumps(arguments)
     )
+
+
+def enqueue_stage(task: Task, collection_id: str) -> Executable:
+    """A stage looks at a whole collection after its links are published, and ranks below all other tasks."""
+    return enqueue(task, lock=f"{task}:{collection_id}", priority=_STAGE_PRIORITY, collection_id=collection_id)
 
 
 def lock_collection(collection_id: str) -> Executable:

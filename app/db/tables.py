@@ -237,6 +237,8 @@ class JobRow(Base):
     book_id: Mapped[str | None] = mapped_column(index=True)
     options: Mapped[Json] = mapped_column(default=dict)
     """An upload's `language` and `title`, or the proposed `method` or `weights`."""
+    draft: Mapped[bool | None]
+    """What its book becomes when the edition is published."""
     file_id: Mapped[int | None] = mapped_column(ForeignKey("files.id", ondelete="SET NULL"))
     edition_id: Mapped[int | None] = mapped_column(ForeignKey("editions.id", ondelete="SET NULL"))
     glossary_id: Mapped[int | None] = mapped_column(ForeignKey("glossaries.id", ondelete="SET NULL"))

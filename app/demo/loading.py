@@ -27,7 +27,7 @@ def load_demo(url: str, admin_key: str) -> None:
 
 def _upload(client: Client) -> None:
     client.ensure_collection(COLLECTION, title="Statistics (demo)", public=True)
-    missing = [book for book in BOOKS if not client.is_ready(book)]
+    missing = [book for book in BOOKS if not client.published_book(book)]
     jobs = []
     if len(missing) == len(BOOKS):
         print("Loading the demo. The very first start downloads the language model (230 MB).", flush=True)

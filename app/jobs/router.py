@@ -59,4 +59,5 @@ async def get_job(id: RowId, library: Teacher, db: Transaction) -> Job:
 def _visible_jobs(library: Library) -> Select[JobRow]:
     if library.caller.role is Role.ADMIN:
         return select(JobRow)
-    return select(JobRow).where(JobRow.collections.op("<@")(literal(list(library.caller.collections), ARRAY(Text))))
+    managed = literal(list(library.caller.collections), ARRAY(Text))
+    return select(JobRow).where(JobRow.collections.op("<@")(managed), JobRow.collections.op("&&")(managed))

@@ -10,8 +10,8 @@ from app.access import Anyone
 from app.fields import BookId, SectionId
 from app.library import Library, Place
 from app.links.finding import Found, find_links
-from app.links.schemas import BookLinksQuery, LinksQuery, SectionLinks
-from app.paging import Page, page_of
+from app.links.schemas import BookLinks, BookLinksQuery, LinksQuery, SectionLinks
+from app.paging import page_of
 
 router = APIRouter(prefix="/v1/books", tags=["Links"])
 
@@ -28,7 +28,7 @@ async def get_section_links(
     return _json(await _section_links(library, await library.section(source, section), query))
 
 
-@router.get("/{book}/links", response_model=Page[SectionLinks])
+@router.get("/{book}/links", response_model=BookLinks)
 async def get_book_links(book: BookId, query: Annotated[BookLinksQuery, Query()], library: Anyone) -> Response:
     """The same for every section of a book, in reading order."""
     source = library.book(book)
@@ -36,7 +36,7 @@ async def get_book_links(book: BookId, query: Annotated[BookLinksQuery, Query()]
     places = (place for place in await library.contents(source) if place.card.position > start)
     page = page_of(places, query.page_size, lambda place: place.card.id)
     items = await asyncio.gather(*(_section_links(library, place, query) for place in page.items))
-    return _json({"items": items, "next": page.next})
+    return _json({"status": "ready" if source.analysis_id else "pending", "items": items, "next": page.next})
 
 
 async def _section_links(library: Library, source: Place, query: LinksQuery) -> dict[str, Any]:

@@ -3,6 +3,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.fields import Language
+from app.paging import Page
 
 Status = Literal["linked", "no_match", "no_books", "pending"]
 
@@ -57,3 +58,7 @@ class SectionLinks(BaseModel):
     language: str = Field(examples=["de"])
     section: Source
     links: list[Link]
+
+
+class BookLinks(Page[SectionLinks]):
+    status: Literal["ready", "pending"] = Field(description="`pending`, with no items, until the book is linked.")

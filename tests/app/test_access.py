@@ -105,6 +105,15 @@ def test_an_old_key_does_not_open_a_new_collection_of_the_same_name(api):
     assert reader.get(f"/v1/collections/{collection}").status_code == 404
 
 
+def test_a_new_collection_of_the_same_name_does_not_show_the_old_jobs(api):
+    collection = api.new_collection()
+    api.succeeded(api.post("/v1/admin/recompute", json={"collection": collection}))
+    api.delete(f"/v1/admin/collections/{collection}")
+    api.put(f"/v1/admin/collections/{collection}", json={})
+
+    assert api.as_role("teacher", collection).read("/v1/admin/jobs")["items"] == []
+
+
 def test_only_configured_origins_may_call_from_a_browser(public):
     def allowed(origin):
         headers = {"Origin": origin, "Access-Control-Request-Method": "GET"}

@@ -19,9 +19,7 @@ def test_a_backup_moves_everything_to_an_external_server_and_back(fragile, tmp_p
     assert api.post("/v1/admin/corrections", json=pin | {"kind": "pin"}).is_success
     reader, links = api.as_role("reader", collection), api.all_links(collection)
     eventually(lambda: not fragile.sql("SELECT 1 FROM procrastinate_jobs"))
-    with psycopg.connect(fragile.database_url, autocommit=True) as connection:
-        connection.execute("CREATE DATABASE external")
-    external = f"{fragile.database_url} dbname=external"
+    external = fragile.new_database()
     first, second = tmp_path / "first.zip", tmp_path / "second.zip"
     # The sweep could otherwise delete the glossary's upload between the two looks at the database.
     with fragile.holding("LOCK files IN SHARE MODE"):

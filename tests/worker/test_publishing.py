@@ -103,6 +103,7 @@ def test_a_new_book_is_pending_in_both_directions_until_it_is_linked(api, served
         eventually(lambda: api.read(f"/v1/books/{collection}-fr")["language"])
         assert api.links(f"{collection}-en", "5.1", "fr")["status"] == "pending"
         assert api.links(f"{collection}-fr", "4.4", "en")["status"] == "pending"
+        assert api.read(f"/v1/books/{collection}-fr/links", lang="en")["status"] == "pending"
         assert api.links(f"{collection}-en", "5.1", "es")["status"] == "no_books"
     api.succeeded(response)
 
@@ -120,6 +121,16 @@ def test_a_bad_upload_fails_its_own_job_and_leaves_the_previous_edition(api, col
 
     assert api.all_links(collection) == before
     assert api.get(f"/v1/books/{collection}-new").status_code == 404
+
+
+def test_an_upload_changes_who_sees_a_book_only_when_it_succeeds(api, collection):
+    book_id = f"{collection}-de"
+
+    api.finished(api.send_book(collection, book_id, ("broken.json", b"{"), draft="true"))
+    assert not api.read(f"/v1/books/{book_id}")["draft"]
+
+    api.succeeded(api.send_book(collection, book_id, sample("de", slice(2)), draft="true"))
+    assert api.read(f"/v1/books/{book_id}")["draft"]
 
 
 def test_a_method_that_cannot_run_fails_its_job_and_changes_nothing(api, collection):

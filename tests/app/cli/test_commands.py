@@ -65,3 +65,7 @@ def test_add_uploads_files_and_folders_and_reports_each(api, public, tmp_path):
     assert result.stdout.count("linked.") == 2
     assert api.links("Added-Book", "5.1", "de")["links"][0]["book"] == "added-folder"
     assert public.get("/v1/collections/added").status_code == 404
+
+    again = ("add", tmp_path / "Added Book.md", "--collection", "added", "--url", api.url)
+    assert "--replace" in crossbook(*again).stderr
+    assert crossbook(*again, "--replace").returncode == 0

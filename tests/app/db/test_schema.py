@@ -1,4 +1,3 @@
-import psycopg
 import pytest
 from alembic import command
 
@@ -9,10 +8,7 @@ from crossbook.errors import SetupError
 
 @pytest.fixture
 def empty(served):
-    with psycopg.connect(served.database_url, autocommit=True) as connection:
-        connection.execute("CREATE DATABASE empty")
-        yield Database(f"{served.database_url} dbname=empty")
-        connection.execute("DROP DATABASE empty WITH (FORCE)")
+    return Database(served.new_database())
 
 
 def test_the_migrations_match_the_models(empty):
