@@ -2,10 +2,8 @@
 
 import re
 from collections import Counter
-from functools import cache
-from threading import Lock
-from typing import Any
 
+from crossbook.books.language_model import language_model
 from crossbook.books.types import Book
 from crossbook.errors import InputError
 from crossbook.languages import code_of_tag, language_name
@@ -15,7 +13,6 @@ _SAMPLE_LENGTH = 400
 _FORMULA_OR_ADDRESS = re.compile(r"\$\$.*?\$\$|\$[^$\n]*\$|\\[A-Za-z]+|https?://\S+")
 _CODE = re.compile(r"^.*(?:<-|[={}_]).*$", re.MULTILINE)
 _NOT_WORDS = re.compile(r"[\s\d!-&(-@\[-`{-~]+")
-_loading = Lock()
 
 
 def choose_language(book: Book, given: str | None, name: str) -> tuple[str, list[str]]:
@@ -44,19 +41,6 @@ def choose_language(book: Book, given: str | None, name: str) -> tuple[str, list
     if given:
         return given, [f"{name} is taken as {_english(given)}, as you asked, but its text looks {_english(found)}."]
     return found, [f"{name} says that it is in {_english(stated)}, but its text is {_english(found)}, which is used."]
-
-
-def language_model() -> Any:
-    """Takes most of a second the first time, so a caller may start it early on another thread."""
-    with _loading:
-        return _load_model()
-
-
-@cache
-def _load_model() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
 
 
 def _samples(book: Book) -> list[str]:

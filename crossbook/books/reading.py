@@ -6,7 +6,8 @@ from threading import Thread
 
 from crossbook.books.finishing import clean_title, finish
 from crossbook.books.formats import late_imports, read_format
-from crossbook.books.language import choose_language, language_model
+from crossbook.books.language import choose_language
+from crossbook.books.language_model import language_model
 from crossbook.books.limits import MAX_FILE_BYTES, MEGABYTE
 from crossbook.books.types import Imported
 from crossbook.errors import InputError

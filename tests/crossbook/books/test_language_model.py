@@ -1,0 +1,21 @@
+from crossbook.books.language_model import _load
+
+TEXTS = {"de": "Die Größe der Stichprobe ist wichtig", "fr": "La moyenne est la somme des valeurs"}
+
+
+def test_the_model_is_the_same_from_its_copy_and_a_damaged_copy_is_replaced(tmp_path):
+    copy = tmp_path / "languages.npy"
+    copy.write_bytes(b"\x93NUMPY cut short")
+    unpacked = _load.__wrapped__(copy)
+    written = copy.stat()
+    kept = _load.__wrapped__(copy)
+    assert written.st_size > 10**6
+    assert copy.stat().st_mtime_ns == written.st_mtime_ns
+    for code, text in TEXTS.items():
+        assert kept.classify(text) == unpacked.classify(text)
+        assert kept.classify(text)[0] == code
+
+
+def test_the_model_loads_without_a_writable_cache(tmp_path):
+    (tmp_path / "file").touch()
+    assert _load.__wrapped__(tmp_path / "file" / "languages.npy").classify(TEXTS["de"])[0] == "de"
