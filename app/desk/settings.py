@@ -11,7 +11,7 @@ from app.fields import Title
 from app.jobs.queueing import locked_collection, queue_change
 from app.pages.routing import page_router
 from app.pages.visitor import Visitor
-from app.refit.queueing import queue_refit
+from app.refit.queueing import queue_refit, queue_shipped_weights
 from app.service import Transaction
 
 router = page_router("/desk/collections/{id}", staff=True)
@@ -49,7 +49,7 @@ async def start_refit(id: str, visit: AdminVisitor, db: Transaction) -> Response
 
 @router.post("/refit/delete")
 async def undo_refit(id: str, visit: AdminVisitor, db: Transaction) -> Response:
-    await queue_change(db, JobKind.REFIT, [visit.library.managed_collection(id).id], weights=None)
+    await queue_shipped_weights(db, visit.library.managed_collection(id).id)
     return go_to(visit, "collections", id)
 
 

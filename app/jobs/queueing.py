@@ -38,10 +38,14 @@ async def queue_upload(
     file_id = await store_file(db, name, file.read)  # Before the lock: it may take a while.
     await locked_collection(db, collection_id)
     job = JobRow(kind=kind, collections=[collection_id], book_id=book_id, file_id=file_id, options=options)
-    db.add(job)
-    await db.flush()
-    await db.execute(enqueue(Task.READ, lock=f"{kind}:{book_id or collection_id}", job_id=job.id))
-    return await _view(db, job)
+    return await queue_job(db, job, Task.READ)
+
+
+async def queue_job(db: AsyncSession, row: JobRow, task: Task) -> Job:
+    """Jobs of one kind for the same book, or else the same collection, run in turn."""
+    job = await _stored(db, row)
+    await db.execute(enqueue(task, lock=f"{row.kind}:{row.book_id or row.collections[0]}", job_id=row.id))
+    return job
 
 
 async def queue_change(db: AsyncSession, kind: JobKind, collection_ids: list[str], **options: object) -> Job:
@@ -52,11 +56,11 @@ async def queue_change(db: AsyncSession, kind: JobKind, collection_ids: list[str
     job = JobRow(kind=kind, collections=collection_ids, waiting_for=collection_ids, options=options)
     if not collection_ids:
         job.status, job.progress, job.finished_at = JobStatus.SUCCEEDED, 1.0, func.now()
+    return await _stored(db, job)
+
+
+async def _stored(db: AsyncSession, job: JobRow) -> Job:
     db.add(job)
     await db.flush()
-    return await _view(db, job)
-
-
-async def _view(db: AsyncSession, job: JobRow) -> Job:
     await db.refresh(job)
     return Job.model_validate(job)

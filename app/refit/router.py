@@ -1,10 +1,8 @@
 from app.access import Admin, admin_router
-from app.db.tables import JobKind
 from app.fields import CollectionId
-from app.jobs.queueing import queue_change
 from app.jobs.schemas import Job
 from app.problems import problems
-from app.refit.queueing import queue_refit
+from app.refit.queueing import queue_refit, queue_shipped_weights
 from app.service import Transaction
 
 router = admin_router("Corrections")
@@ -20,4 +18,4 @@ async def refit_ranker(id: CollectionId, library: Admin, db: Transaction) -> Job
 @router.delete("/collections/{id}/refit", status_code=202)
 async def restore_ranker(id: CollectionId, library: Admin, db: Transaction) -> Job:
     """Link the books again with the weights that Crossbook ships with. Corrections stay."""
-    return await queue_change(db, JobKind.REFIT, [library.managed_collection(id).id], weights=None)
+    return await queue_shipped_weights(db, library.managed_collection(id).id)
