@@ -27,14 +27,19 @@ def caller_with(digest: str, service: Service, catalog: Catalog) -> Caller | Non
     return None if key is None else Caller(key.role, key.collections)
 
 
+def key_of(request: Request) -> str:
+    """Empty if it sends none as a bearer."""
+    scheme, _, key = request.headers.get("authorization", "").partition(" ")
+    return key.strip() if scheme.lower() == "bearer" else ""
+
+
 async def library_of(request: Request) -> Library:
     service = service_of(request)
     catalog = await service.catalog.current()
-    header = request.headers.get("authorization")
-    if header is None:
+    if "authorization" not in request.headers:
         return Library(service, catalog, Caller())
-    scheme, _, key = header.partition(" ")
-    caller = caller_with(key_digest(key.strip()), service, catalog) if scheme.lower() == "bearer" else None
+    key = key_of(request)
+    caller = caller_with(key_digest(key), service, catalog) if key else None
     if caller is None:
         raise HTTPException(401, "The key is unknown or revoked. Send it as `Authorization: Bearer KEY`.", _CHALLENGE)
     return Library(service, catalog, caller)

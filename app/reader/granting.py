@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.exceptions import HTTPException
 
-from app.access import Anyone
+from app.access import Anyone, key_of
 from app.fields import Language
 from app.library import Place
 from app.pages.visitor import Grant, Visit
@@ -57,7 +57,7 @@ async def sign_url(wanted: UrlRequest, library: Anyone, request: Request) -> Sig
     is_panel = wanted.scope == "panel"
     grant = Grant(book.collection_id, book.id, *section) if is_panel else Grant(book.collection_id)
     expires = int(time.time()) + wanted.expires_in
-    token = grant.token(library, request.headers["authorization"].partition(" ")[2].strip(), expires)
+    token = grant.token(library, key_of(request), expires)
     path = Visit(request).url("embed" if is_panel else "read", book.id, *section, lang=wanted.lang, token=token)
     url = f"{request.url.scheme}://{request.url.netloc}{path}"
     return SignedUrl(url=url, path=path, expires_at=datetime.fromtimestamp(expires, UTC))

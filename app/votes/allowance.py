@@ -13,7 +13,9 @@ from sqlalchemy import case
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from app.access import caller_with, key_of
 from app.db.votes import AllowanceRow
+from app.keys.secrets import key_digest
 from app.library import Library
 
 PERIOD_SECONDS = 600
@@ -24,7 +26,10 @@ VOTES_PER_KEY = 20_000
 
 
 async def spend_allowance(request: Request, library: Library, db: AsyncSession) -> None:
-    key = request.headers.get("authorization", "").partition(" ")[2].strip() if library.caller.role else ""
+    key = key_of(request)
+    # A page does not check this header, so a made-up key must not open an allowance of its own.
+    if caller_with(key_digest(key), library.service, library.catalog) is None:
+        key = ""
     sender, allowed = (key, VOTES_PER_KEY) if key else (_network_of(request), VOTES_PER_ADDRESS)
     period, elapsed = divmod(int(time.time()), PERIOD_SECONDS)
     digest = hmac.digest(library.catalog.signing_secret.encode(), f"vote {period} {sender}".encode(), "sha256")

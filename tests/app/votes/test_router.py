@@ -93,3 +93,20 @@ def test_an_address_that_has_used_its_allowance_waits_for_the_next_period(course
     assert [answer.status_code for answer in (last, refused, with_key, vote(public))] == [204, 429, 204, 204]
     assert 0 < int(refused.headers["Retry-After"]) <= PERIOD_SECONDS
     assert queue(course) == [("6.1", 4, 0)]
+
+
+def test_a_made_up_key_beside_a_signed_url_opens_no_allowance_of_its_own(course, served, public):
+    signed = course.api.post("/v1/signed-urls", json={"book": course.book("en"), "section": "5.1"}).json()["path"]
+    address = f"{signed.replace('/embed/', '/read/').replace('?', '/vote?')}&book={course.book('de')}&match=6.1"
+
+    def vote(key):
+        form = {"helpful": True, "page": "embed"}
+        return public.post(address, data=form, headers={"Authorization": f"Bearer {key}"}).status_code
+
+    eventually(lambda: time.time() % PERIOD_SECONDS < PERIOD_SECONDS - 10)
+    first = vote("one")
+    served.sql("UPDATE vote_allowances SET used = %s", VOTES_PER_ADDRESS)
+    second = vote("another")
+    served.sql("DELETE FROM vote_allowances")
+
+    assert (first, second) == (303, 429)
