@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import orjson
+from fastapi import HTTPException
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
@@ -48,6 +49,8 @@ def export_links(library: Library, collection_id: str, export: LinksExport) -> S
     library = library if export.preview else library.as_student()
     books = published_books(library, collection_id)
     only = None if export.book is None else library.book(export.book)
+    if only and only.collection_id != collection_id:
+        raise HTTPException(404, f"{only.id} is not in {collection_id}. Export it from {only.collection_id}.")
     sources = [book.id for book in books if only in (None, book)]
     targets = [book.id for book in books if export.lang in (None, book.language)]
 

@@ -132,3 +132,9 @@ def test_evaluate_scores_the_exported_labels(course, tmp_path):
     measures = json.loads(result.stdout)["measures"]
     assert (measures["hit@1"]["value"], measures["hit@1"]["queries"]) == (0.5, 2)
     assert "silent" not in measures, "A rejection does not claim that there is no counterpart."
+
+
+def test_a_book_of_another_collection_is_refused_and_gives_no_empty_file(course):
+    response = course.api.get(course.address("links"), params={"book": "demo-en"})
+
+    assert (response.status_code, "Export it from demo" in response.text) == (404, True)
