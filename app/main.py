@@ -9,8 +9,10 @@ from starlette.types import ASGIApp
 from app.books import router as books
 from app.collections import router as collections
 from app.corrections import router as corrections
+from app.coverage import router as coverage
 from app.desk import router as desk
 from app.etags import ConditionalGets
+from app.exports import router as exports
 from app.jobs import router as jobs
 from app.keys import router as keys
 from app.links import router as links
@@ -18,12 +20,17 @@ from app.links.shortcut import LinksShortcut
 from app.openapi import DESCRIPTION, serve_api_docs
 from app.operations import router as operations
 from app.operations.observing import ObserveRequests
+from app.pages import assets
+from app.pages.errors import ProblemsAsPages
 from app.problems import ExplainBodyLimit, answer_errors_with_problems
 from app.profiles import router as profiles
 from app.reader import router as reader
+from app.reader.pdf.copies import remove_abandoned_copies
+from app.refit import router as refit
 from app.search import router as search
 from app.service import Service
 from app.terms import router as terms
+from app.votes import router as votes
 
 MAX_BODY_BYTES = 1 << 20
 """Upload routes set their own."""
@@ -39,16 +46,23 @@ ROUTERS = (
     books.admin,
     jobs.router,
     corrections.router,
+    refit.router,
+    votes.router,
+    votes.admin,
+    coverage.router,
+    exports.router,
     keys.router,
     operations.router,
     reader.router,
     desk.router,
+    assets.router,
 )
 
 
 def create_app(service: Service) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        remove_abandoned_copies()
         yield
         await service.close()
 
@@ -68,7 +82,8 @@ def create_app(service: Service) -> FastAPI:
     serve_api_docs(app)
     answer_errors_with_problems(app)
     # Around FastAPI's own layers and not inside them, so that these also see its 413 and 500 responses.
-    stack: ASGIApp = ObserveRequests(ConditionalGets(LinksShortcut(ExplainBodyLimit(app.build_middleware_stack()))))
+    explained = ProblemsAsPages(ExplainBodyLimit(app.build_middleware_stack()))
+    stack: ASGIApp = ObserveRequests(ConditionalGets(LinksShortcut(explained)))
     if service.settings.origins:
         stack = CORSMiddleware(
             stack,

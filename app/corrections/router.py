@@ -1,30 +1,26 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 
 from app.access import Teacher, admin_router
 from app.corrections.changes import correct, correction_page, corrections_in, undo_correction
 from app.corrections.hiding import forget_gone_sections, hidden_sections, hide_section, show_section
 from app.corrections.schemas import Correction, CorrectionRequest, TrackedSection
-from app.coverage import router as coverage
-from app.exports import router as exports
 from app.fields import BookId, CollectionId, RowId, SectionId
 from app.paging import DEFAULT_PAGE_SIZE, AfterRow, Page, PageSize
 from app.problems import problems
-from app.refit import router as refit
 from app.service import Transaction
-from app.votes import router as votes
 
-admin = admin_router("Corrections")
+router = admin_router("Corrections")
 
 
-@admin.post("/corrections", status_code=201, responses=problems(404))
+@router.post("/corrections", status_code=201, responses=problems(404))
 async def post_correction(request: CorrectionRequest, library: Teacher, db: Transaction) -> Correction:
     """Pin, add or reject a link, in this direction. It holds at once, and replaces an earlier verdict on the link."""
     return await correct(library, db, request)
 
 
-@admin.get("/collections/{id}/corrections")
+@router.get("/collections/{id}/corrections")
 async def list_corrections(
     id: CollectionId,
     library: Teacher,
@@ -39,25 +35,25 @@ async def list_corrections(
     return await correction_page(library, db, entries, limit, after)
 
 
-@admin.delete("/corrections/{id}", status_code=204)
+@router.delete("/corrections/{id}", status_code=204)
 async def delete_correction(id: RowId, library: Teacher, db: Transaction) -> None:
     """Undo it: the link is again what the ranking says."""
     await undo_correction(library, db, id)
 
 
-@admin.put("/books/{book}/sections/{section}/hidden", status_code=204)
+@router.put("/books/{book}/sections/{section}/hidden", status_code=204)
 async def put_hidden(book: BookId, section: SectionId, library: Teacher, db: Transaction) -> None:
     """Hide the section, with all below it, from students: from links, search and the reader."""
     await hide_section(db, await library.section(library.managed_book(book), section))
 
 
-@admin.delete("/books/{book}/sections/{section}/hidden", status_code=204, responses=problems(409))
+@router.delete("/books/{book}/sections/{section}/hidden", status_code=204, responses=problems(409))
 async def delete_hidden(book: BookId, section: SectionId, library: Teacher, db: Transaction) -> None:
     """Show it again. Sections below it that were hidden by themselves stay hidden."""
     await show_section(db, await library.section(library.managed_book(book), section))
 
 
-@admin.get("/collections/{id}/hidden")
+@router.get("/collections/{id}/hidden")
 async def list_hidden(
     id: CollectionId, library: Teacher, db: Transaction, limit: PageSize = DEFAULT_PAGE_SIZE, after: AfterRow = None
 ) -> Page[TrackedSection]:
@@ -67,12 +63,7 @@ async def list_hidden(
     return Page(items=sections[start : start + limit], next=str(start + limit) if sections[start + limit :] else None)
 
 
-@admin.delete("/collections/{id}/hidden/gone", status_code=204)
+@router.delete("/collections/{id}/hidden/gone", status_code=204)
 async def delete_gone_hidden(id: CollectionId, library: Teacher, db: Transaction) -> None:
     """Forget the hidden sections that have gone. If one returns later, students see it."""
     await forget_gone_sections(library, db, library.managed_collection(id).id)
-
-
-router = APIRouter()
-for feature in (admin, refit.router, votes.router, votes.admin, coverage.router, exports.router):
-    router.include_router(feature)

@@ -10,7 +10,7 @@ from app.collections.changes import save_collection
 from app.collections.schemas import Collection, CollectionRequest
 from app.db.queue import lock_collection
 from app.db.tables import CollectionRow, Role
-from app.desk.navigation import AdminVisitor, go_to
+from app.desk.navigation import AdminVisitor, Back, go_to
 from app.fields import NewId, Title
 from app.keys.secrets import key_digest
 from app.pages.rendering import render
@@ -30,14 +30,14 @@ async def show_sign_in(visit: Visitor) -> Response:
 
 
 @entrance.post("/sign-in")
-async def sign_in(visit: Visitor, key: Annotated[str, Form()] = "") -> Response:
-    caller = caller_with(key_digest(key.strip()), visit.library.service, visit.library.catalog)
+async def sign_in(visit: Visitor, back: Back, key: Annotated[str, Form()] = "") -> Response:
+    key = key.strip()
+    caller = caller_with(key_digest(key), visit.library.service, visit.library.catalog)
     if caller is None or caller.role is Role.READER:
         error = visit.t("desk.unknown_key" if caller is None else "desk.reader_key")
         return render(visit, "desk/sign-in.html", 403, error=error)
-    response = go_to(visit)
-    visit.sign_in(response, key)
-    return response
+    visit.sign_in(back, key)
+    return back
 
 
 @entrance.post("/sign-out")

@@ -5,13 +5,14 @@ from pathlib import PureWindowsPath
 from typing import Annotated
 
 from fastapi import File, Form, Response, UploadFile
+from sqlalchemy import select
 
 from app.books.changes import upload_book
-from app.db.tables import JobKind
+from app.db.tables import BookRow, JobKind
 from app.desk.collections import books_tab
 from app.desk.navigation import go_to
 from app.fields import Language, Title
-from app.jobs.queueing import MAX_UPLOAD_BYTES, queue_change, queue_upload
+from app.jobs.queueing import MAX_UPLOAD_BYTES, locked_collection, queue_change, queue_upload
 from app.pages.routing import page_router
 from app.pages.visitor import Visitor
 from app.search.memories import remove_memory
@@ -33,18 +34,21 @@ async def add_books(
 ) -> Response:
     """Never replaces a book: two different ones may well both be called main.pdf."""
     collection = visit.library.managed_collection(id)
-    known = visit.library.catalog.books
+    # Not from the visit's catalog, which is as old as the start of the upload.
+    await locked_collection(db, collection.id)
+    owners = dict((await db.execute(select(BookRow.id, BookRow.collection_id))).all())
     chosen: dict[str, UploadFile] = {}
     for file in files:
         name = PureWindowsPath(file.filename or "").name
         stem = book_id(name)
-        if stem in known and known[stem].collection_id != id:
+        if owners.get(stem, id) != id:
             stem = f"{id[:20]}-{stem}"
         for candidate in chain([stem], (f"{stem}-{number}" for number in count(2))):
-            if candidate in known and known[candidate].collection_id == id:
-                refusal = visit.t("desk.book_exists", file=name, title=known[candidate].title)
+            if owners.get(candidate) == id:
+                known = visit.library.catalog.books.get(candidate)
+                refusal = visit.t("desk.book_exists", file=name, title=known.title if known else candidate)
                 return await books_tab(visit, db, collection, refusal=refusal)
-            if candidate not in known and candidate not in chosen:
+            if candidate not in owners and candidate not in chosen:
                 chosen[candidate] = file
                 break
     for new_id, file in chosen.items():

@@ -9,6 +9,7 @@ from app.pages.assets import assets
 from app.pages.strings import INTERFACE_LANGUAGES
 from app.pages.visitor import Visit
 from crossbook.books.display import text_html
+from crossbook.books.excerpts import with_plain_formulas
 from crossbook.languages import language_name, text_direction
 
 
@@ -17,7 +18,7 @@ def lang_attributes(language: str | None) -> Markup:
 
 
 def with_maths(line: str) -> Markup:
-    """A title or an excerpt, with its TeX as MathML."""
+    """A title, with its TeX as MathML."""
     if "$" not in line and "\\" not in line:
         return escape(line)
     html = text_html(" ".join(line.split())).removeprefix("<p>").removesuffix("</p>")
@@ -34,7 +35,7 @@ templates = Environment(
 )
 templates.globals |= {"lang_attributes": lang_attributes, "language_name": language_name}
 templates.globals["interface_languages"] = INTERFACE_LANGUAGES
-templates.filters["maths"] = with_maths
+templates.filters |= {"maths": with_maths, "plain": with_plain_formulas}
 
 
 def render(visit: Visit, template: str, /, status_code: int = 200, **context: object) -> HTMLResponse:

@@ -35,7 +35,8 @@ class _PageRoute(APIRoute):
             if visit.request.method not in ("GET", "HEAD") and _is_cross_site(visit):
                 raise HTTPException(403, visit.t("pages.cross_site"))
             if self.for_staff and visit.library.caller.role not in (Role.TEACHER, Role.ADMIN):
-                return RedirectResponse(visit.url("desk", "sign-in", token=None), 303)
+                back = visit.address if visit.request.method == "GET" else None
+                return RedirectResponse(visit.url("desk", "sign-in", token=None, back=back), 303)
             return await handle(visit.request)
 
         async def handle_page(request: Request) -> Response:
@@ -43,12 +44,8 @@ class _PageRoute(APIRoute):
             try:
                 response = await answer(visit)
             except Exception as error:
-                response = _error_page(visit, error)
-            framers = [] if self.for_staff else service_of(request).settings.origins
-            response.headers.setdefault("Content-Security-Policy", _POLICY + (" ".join(framers) or "'none'"))
-            # Under no-referrer a browser also blanks the Origin of its posts, which `_is_cross_site` may need.
-            response.headers["Referrer-Policy"] = "no-referrer" if "token" in request.query_params else "same-origin"
-            return response
+                response = error_page(visit, error)
+            return protected(response, request, frameable=not self.for_staff)
 
         return handle_page
 
@@ -62,6 +59,14 @@ def page_router(prefix: str = "", *, staff: bool = False) -> APIRouter:
     return APIRouter(prefix=prefix, route_class=_StaffPageRoute if staff else _PageRoute, include_in_schema=False)
 
 
+def protected(response: Response, request: Request, *, frameable: bool = True) -> Response:
+    framers = service_of(request).settings.origins if frameable else []
+    response.headers.setdefault("Content-Security-Policy", _POLICY + (" ".join(framers) or "'none'"))
+    # Under no-referrer a browser also blanks the Origin of its posts, which `_is_cross_site` may need.
+    response.headers["Referrer-Policy"] = "no-referrer" if "token" in request.query_params else "same-origin"
+    return response
+
+
 def _is_cross_site(visit: Visit) -> bool:
     """Browsers send Sec-Fetch-Site over HTTPS and to localhost, and Origin with every post. No page can forge them."""
     headers = visit.request.headers
@@ -73,7 +78,7 @@ def _is_cross_site(visit: Visit) -> bool:
     return origin.partition("://")[2] != headers.get("host")
 
 
-def _error_page(visit: Visit, error: Exception) -> Response:
+def error_page(visit: Visit, error: Exception) -> Response:
     known = as_http_error(error)
     if known.status_code == 500:
         _logger.error("Request failed", exc_info=error)

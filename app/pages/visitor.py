@@ -8,9 +8,7 @@ from urllib.parse import quote, urlencode
 from fastapi import Depends, Request, Response
 from starlette.exceptions import HTTPException
 
-from app.access import caller_with
 from app.db.tables import Role
-from app.keys.secrets import key_digest
 from app.library import Caller, Library
 from app.pages.signing import sign, verify
 from app.pages.strings import INTERFACE_LANGUAGES, translate
@@ -78,6 +76,12 @@ class Visit:
         parameters = {name: query.getlist(name) for name in query} | changes
         return "?" + urlencode({name: value for name, value in parameters.items() if value is not None}, doseq=True)
 
+    @property
+    def address(self) -> str:
+        """This page's own, for coming back to it."""
+        path: str = self.request.scope["raw_path"].decode("latin-1")
+        return path + self.here(token=None).removesuffix("?")
+
     def t(self, key: str, /, **values: object) -> str:
         return translate(self.interface, key, **values)
 
@@ -96,14 +100,10 @@ class Visit:
             self.signed_in, caller = True, session.signer
         self.library = Library(service, catalog, caller)
 
-    def sign_in(self, response: Response, key: str) -> Caller | None:
-        """None, and no cookie, if the key is unknown."""
-        key = key.strip()
-        caller = caller_with(key_digest(key), self.library.service, self.library.catalog)
-        if caller is not None:
-            session = sign(self.library, key, "session", [], int(time.time()) + SESSION_SECONDS)
-            self._set_cookie(response, SESSION_COOKIE, session, SESSION_SECONDS)
-        return caller
+    def sign_in(self, response: Response, key: str) -> None:
+        """`key` must be valid."""
+        session = sign(self.library, key, "session", [], int(time.time()) + SESSION_SECONDS)
+        self._set_cookie(response, SESSION_COOKIE, session, SESSION_SECONDS)
 
     def sign_out(self, response: Response) -> None:
         self._set_cookie(response, SESSION_COOKIE, "", 0)

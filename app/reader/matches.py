@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import BaseModel
 
+from app.corrections.pairs import into_book
 from app.library import Library, Place
 from app.links.finding import Found, find_links
 from app.links.schemas import LinksQuery, Status
@@ -14,7 +15,6 @@ from app.pages.visitor import Visit
 from app.reader.content import Content, content_of
 
 _OFFERED = 5
-_ALL = 100
 _LEVELS = ((0.85, "very_likely"), (0.6, "likely"), (0.0, "possible"))
 
 
@@ -87,7 +87,7 @@ async def stored_link(library: Library, source: Place, book_id: str | None, sect
     book = library.catalog.books.get(book_id or "")
     if book is None or book.language is None or not library.sees(book):
         return None
-    query = LinksQuery(lang=book.language, book=book.id, limit=_ALL, all=True, preview=True)
+    query = into_book(book, all=True, preview=True)
     return next((link for link in (await find_links(library, source, query)).links if link.card.id == section_id), None)
 
 

@@ -1,8 +1,7 @@
 from fastapi import APIRouter
 
-from app.pages import assets
 from app.reader import granting, pages, pictures, voting
 
 router = APIRouter()
-for part in (granting, pages, pictures, voting, assets):
+for part in (granting, pages, pictures, voting):
     router.include_router(part.router)

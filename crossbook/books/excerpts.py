@@ -30,7 +30,7 @@ def excerpt(text: str, length: int = EXCERPT_CHARACTERS) -> str:
         prose += _TEX.sub("", words)
         if len(prose) > 2 * length and len("".join(prose.split())) > length:
             break
-        prose += _readable(formula) if formula else ""
+        prose += _readable(formula)
     prose = " ".join(prose.split())
     if len(prose) <= length:
         return prose
@@ -38,7 +38,14 @@ def excerpt(text: str, length: int = EXCERPT_CHARACTERS) -> str:
     return prose[: space if space > 0 else length].rstrip(",;:… ") + "…"
 
 
+def with_plain_formulas(title: str) -> str:
+    """For places that take no markup, such as a window's title."""
+    return "".join(words.replace("\\$", "$") + _readable(formula) for words, formula in split_formulas(title))
+
+
 def _readable(source: str) -> str:
+    if not source:
+        return ""
     formula = Formula.parse(source)
     if len(formula.tex) > _LONGEST_KEPT_TEX:
         return " … "

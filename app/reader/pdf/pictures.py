@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import IO, Any, TypeVar
 
 from cachetools import LRUCache, TTLCache
@@ -16,6 +15,7 @@ from cachetools import LRUCache, TTLCache
 from app.db.files import save_file
 from app.db.outlines import Card
 from app.library import Library, Place
+from app.reader.pdf.copies import new_copy
 from app.reader.pdf.cutting import Cutter, own_pages
 from app.reader.pdf.types import Cutting, Sheet
 from app.service import Service
@@ -86,7 +86,7 @@ async def _pdf(service: Service, file_id: int) -> _Pdf:
     from app.reader.pdf.drawing import usual_margins
 
     async def fetch() -> _Pdf:
-        file = NamedTemporaryFile(prefix="crossbook-", suffix=".pdf")  # noqa: SIM115
+        file = new_copy()
         path = Path(file.name)
         async with service.sessions.begin() as db:
             await db.run_sync(save_file, file_id, path)

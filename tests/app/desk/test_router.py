@@ -2,6 +2,7 @@ import http.client
 from urllib.parse import urlsplit
 
 import pytest
+from bs4 import BeautifulSoup
 
 from app.desk import books, collections, feedback, home, review, settings, uploads
 from tests.courses import Course, untouched_course
@@ -50,7 +51,8 @@ def try_every_route(client, course, methods=("GET", "POST"), **options):
 def test_strangers_are_sent_to_sign_in_from_every_page(course, public):
     answers = try_every_route(public, course).values()
 
-    assert {(answer.status_code, answer.headers["location"]) for answer in answers} == {(303, "/desk/sign-in")}
+    assert {answer.status_code for answer in answers} == {303}
+    assert {urlsplit(answer.headers["location"]).path for answer in answers} == {"/desk/sign-in"}
 
 
 def test_a_teacher_of_another_collection_can_neither_see_nor_change_this_one(course):
@@ -113,6 +115,42 @@ def test_dropped_files_never_replace_a_book_or_each_other(api):
     assert (refused.status_code, "upload a new edition" in refused.text) == (409, True)
     uploaded = [job["book"] for job in api.read("/v1/admin/jobs", collection=collection)["items"]]
     assert uploaded[::-1] == [collection, f"{collection}-2", f"{collection}-demo-en"]
+
+
+def test_a_drop_leaves_alone_a_book_that_arrived_while_it_was_being_sent(api):
+    desk, collection = signed_in(api), api.new_collection()
+
+    def slow_drop():
+        yield f'--x\r\nContent-Disposition: form-data; name="files"; filename="{collection}.md"\r\n\r\n'.encode()
+        api.succeeded(api.send_book(collection, collection, ("first.md", NOTE), language="en"))
+        yield NOTE + b"\r\n--x--\r\n"
+
+    headers = {"Content-Type": "multipart/form-data; boundary=x"}
+    assert desk.post(f"/desk/collections/{collection}/books", content=slow_drop(), headers=headers).status_code == 409
+
+
+def test_signing_in_leads_on_to_the_page_that_was_asked_for(api, public):
+    wanted = "/desk/books/demo-en/sections/5.1?lang=fr"
+    page = public.get(wanted, follow_redirects=True)
+    for key in ("mistyped", api.key):
+        form = BeautifulSoup(page.text, "lxml").select_one("form.sign-in")
+        page = public.post(form["action"], data={"key": key, "back": form.select_one("[name=back]")["value"]})
+
+    assert page.headers["location"] == wanted
+
+
+def test_no_page_shows_a_titles_tex(api):
+    desk, collection = signed_in(api), api.new_collection()
+    sections = [{"id": id, "title": "Testing $H_0$", "text": NOTE.decode()} for id in "12"]
+    book = {"title": "On $\\chi^2$", "language": "en", "sections": sections}
+    api.add_books(collection, a=book, b=book)
+    at_desk = [f"books/{collection}-a{page}" for page in ("", "/sections/1", "/sections/1/add")]
+    at_desk += [f"collections/{collection}{tab}" for tab in ("", "/coverage")]
+
+    for address in [f"/read/{collection}-a/1?lang=en&weaker=1", *(f"/desk/{page}" for page in at_desk)]:
+        page = desk.get(address)
+        assert (page.status_code, "$" in page.text) == (200, False), address
+    assert "<title>Testing H₀ · On χ²" in desk.get(f"/read/{collection}-a/1").text
 
 
 def test_creating_a_collection_leaves_one_with_the_same_id_alone(api):

@@ -92,6 +92,22 @@ def test_odd_addresses_get_a_page(public, path, status):
     assert (response.status_code, response.headers["content-type"]) == (status, "text/html; charset=utf-8")
 
 
+@pytest.mark.parametrize(("path", "status"), [("/nowhere", 404), ("/read/a/b/c", 404), ("/desk/sign-out", 405)])
+def test_an_address_without_a_route_is_a_page_for_browsers_only(public, path, status):
+    page = public.get(path, headers={"Accept": "text/html,*/*", "Accept-Language": "de"})
+    assert page.status_code == status
+    assert "Diese Seite gibt es hier nicht" in page.text
+    assert page.headers["content-security-policy"].startswith("default-src 'none';")
+    assert public.get(path).json()["status"] == status
+    assert public.get(f"/v1{path}", headers={"Accept": "text/html"}).json()["status"] == 404
+
+
+def test_too_large_a_form_gets_a_page_that_names_the_limit(public):
+    page = sign_in(public, "k" * 1_100_000, Accept="text/html")
+    assert (page.status_code, page.headers["content-type"]) == (413, "text/html; charset=utf-8")
+    assert "1 MB" in page.text
+
+
 def test_a_stylesheet_is_cached_for_good_only_under_its_current_version(public):
     address = re.search(r'href="(/static/pages/site.css[^"]+)"', public.get("/").text)[1]
     assert "immutable" in public.get(address).headers["cache-control"]

@@ -38,7 +38,7 @@ def test_a_token_from_the_admin_key_shows_only_what_students_see(shelf, public):
     token = {"token": shelf.token(scope="reader")}
     assert SECRET not in public.get(shelf.page("en", "1"), params=token).text
     assert public.get(shelf.page("en", "1.2"), params=token).status_code == 404
-    assert public.get("/desk", params=token).headers["location"] == "/desk/sign-in"
+    assert public.get("/desk", params=token).headers["location"] == "/desk/sign-in?back=%2Fdesk"
     assert public.get("/v1/admin/keys", headers={"Authorization": f"Bearer {token['token']}"}).status_code == 401
 
 

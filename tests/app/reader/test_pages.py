@@ -36,6 +36,7 @@ def test_a_teacher_sees_hidden_sections_marked_but_not_in_the_panel(served, publ
     page = read(public, f"/read/{course.book('en')}/5.1?lang=de")
     assert "Hidden" in texts(page, "#match .verdict .badge")
     assert page.select("#source a[href^='/desk/books/']")
+    assert not page.select("#vote form")
     assert "Aufbau eines" not in read(public, f"/embed/{course.book('en')}/5.1?lang=de&weaker=1").text
 
 

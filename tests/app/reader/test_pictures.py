@@ -95,3 +95,21 @@ def test_a_service_that_stops_leaves_no_copy_of_a_pdf(served, shelf, tmp_path, m
         assert cuttings(Api(url, None).get(shelf.sign("1", "de", scope="reader")))
         assert list(tmp_path.glob("*.pdf"))
     assert list(tmp_path.glob("*.pdf")) == []
+
+
+def test_a_starting_service_removes_the_copies_of_a_killed_one_but_not_of_a_running_one(
+    served, shelf, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+
+    def copies_after_a_start():
+        with Process(tmp_path, "api", "--port", 0, database_url=served.database_url) as other:
+            Api(other.wait_for(r"Crossbook is at (\S+)/ ")[1], None).get("/")
+            return len(list(tmp_path.glob("*.pdf")))
+
+    with Process(tmp_path, "api", "--port", 0, database_url=served.database_url) as replica:
+        url = replica.wait_for(r"Crossbook is at (\S+)/ ")[1]
+        assert cuttings(Api(url, None).get(shelf.sign("1", "de", scope="reader")))
+        assert copies_after_a_start() == 1
+        replica.popen.kill()
+    assert copies_after_a_start() == 0
