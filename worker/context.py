@@ -7,7 +7,6 @@ from sqlalchemy import ColumnElement, func, update
 from sqlalchemy.orm import Session, sessionmaker
 
 from app.db.jobs import IS_OPEN
-from app.db.queue import URGENT_TASK_WAITS
 from app.db.tables import JobRow
 from crossbook.progress import Progress
 
@@ -17,20 +16,10 @@ READ, BUILT = 0.15, 0.75
 _SECONDS_BETWEEN_REPORTS = 0.5
 
 
-class PostponedError(Exception):
-    """A stage makes way for other tasks, and is queued again."""
-
-
 @dataclass(frozen=True)
 class Context:
     sessions: sessionmaker[Session]
     model: str
-
-    def make_way(self) -> None:
-        """A stage calls it after each step that it has stored, so that no upload waits for a whole collection."""
-        with self.sessions.begin() as db:
-            if db.scalar(URGENT_TASK_WAITS):
-                raise PostponedError
 
     def progress(self, jobs: ColumnElement[bool], start: float, end: float) -> Progress:
         """Reports a piece of work as the stretch from `start` to `end` of these jobs."""

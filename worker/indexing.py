@@ -4,7 +4,6 @@ from typing import Any
 
 from sqlalchemy import exists, select
 from sqlalchemy.dialects.postgresql import insert
-from sqlalchemy.orm import Session
 
 from app.db.editions import load_book
 from app.db.linkers import Recipe, load_linker, stored_vectors
@@ -16,6 +15,7 @@ from crossbook.linking.default.vectors import Vectors
 from crossbook.linking.methods import DefaultMethod
 from crossbook.search.index import VERSION, build_index
 from worker.context import Context
+from worker.stages import hold, make_way
 
 
 def index_collection(context: Context, collection_id: str) -> None:
@@ -29,15 +29,14 @@ def index_collection(context: Context, collection_id: str) -> None:
         analysis_ids = db.scalars(lacking).all()
     for analysis_id in analysis_ids:
         with context.sessions.begin() as db:
-            analysis = _kept(db, analysis_id)
-            if analysis is None:
-                continue
+            analysis = hold(db, analysis_id)
             recipe = Recipe(DefaultMethod().model_dump(), analysis.glossary_id, analysis.weights)
             linker = load_linker(db, recipe, context.model)
             book, stored = load_book(db, analysis.edition_id), stored_vectors(db, analysis_id)
         # Another method keeps no vectors of passages, so its books are encoded here.
         vectors = linker.load(stored) if linker.fingerprint == analysis.fingerprint else linker.prepare(book, stored)
         store_index(context, analysis_id, book, vectors)
+        make_way(context)
 
 
 def store_index(context: Context, analysis_id: int, book: Book, vectors: Any) -> None:
@@ -46,11 +45,6 @@ def store_index(context: Context, analysis_id: int, book: Book, vectors: Any) ->
         return
     values = {"version": VERSION, "model": context.model, "data": storage.pack(build_index(book, vectors))}
     with context.sessions.begin() as db:
-        if _kept(db, analysis_id):
-            row = insert(SearchIndexRow).values(analysis_id=analysis_id, **values)
-            db.execute(row.on_conflict_do_update(index_elements=["analysis_id"], set_=row.excluded))
-
-
-def _kept(db: Session, analysis_id: int) -> AnalysisRow | None:
-    """Holds off the sweep until the transaction ends."""
-    return db.scalar(select(AnalysisRow).filter_by(id=analysis_id).with_for_update(read=True, key_share=True))
+        hold(db, analysis_id)
+        row = insert(SearchIndexRow).values(analysis_id=analysis_id, **values)
+        db.execute(row.on_conflict_do_update(index_elements=["analysis_id"], set_=row.excluded))

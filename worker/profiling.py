@@ -1,7 +1,6 @@
 """Profiles for the books that lack them, and then the collection's map and health."""
 
 from collections import defaultdict
-from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations
 
@@ -16,7 +15,7 @@ from app.db.editions import load_book
 from app.db.linkers import Recipe, load_glossary, load_linker, stored_vectors
 from app.db.packing import STRONG
 from app.db.profiles import ConceptRow, DictionaryRow, OverlapRow, OverviewRow, ProfileRow, WordingRow
-from app.db.tables import AnalysisRow, BookRow, CollectionRow, LinkRow
+from app.db.tables import BookRow, CollectionRow, LinkRow
 from crossbook.encoder.model import NO_MODEL
 from crossbook.health.report import assess
 from crossbook.linking.default import storage
@@ -28,16 +27,13 @@ from crossbook.profiles.profiling import profile_book
 from crossbook.profiles.topics import draw_map
 from crossbook.profiles.wording import Wording
 from worker.context import Context
+from worker.stages import OvertakenError, hold, make_way
 
 _VERSION = 1
 """Raise it with any change to the code that changes what is stored."""
 _RELEARN_AFTER = 0.25
 """The share of a language's books that may change before old profiles get new associates."""
 _VECTORS_KEPT = 16
-
-
-class _OvertakenError(Exception):
-    """A book has gone meanwhile. Whatever removed it has queued this task again."""
 
 
 def profile_collection(context: Context, collection_id: str) -> None:
@@ -50,8 +46,7 @@ def profile_collection(context: Context, collection_id: str) -> None:
         if db.execute(stored).first() == (profiler.overview_version, profiler.ids):
             return
     try:
-        with suppress(_OvertakenError):
-            profiler.run()
+        profiler.run()
     except IntegrityError as error:
         if not isinstance(error.orig, ForeignKeyViolation):
             raise
@@ -61,7 +56,7 @@ class _Profiler:
     """Each step stores its result at once, and skips what is stored."""
 
     def __init__(self, context: Context, db: Session, collection: CollectionRow) -> None:
-        self._sessions = context.sessions
+        self._context, self._sessions = context, context.sessions
         self._collection = collection
         published = select(BookRow.analysis_id, BookRow.draft).filter_by(collection_id=collection.id)
         self._is_draft = {analysis: draft for analysis, draft in db.execute(published) if analysis}
@@ -88,9 +83,9 @@ class _Profiler:
 
     def _load_vectors(self, analysis_id: int) -> Vectors:
         with self._sessions.begin() as db:
-            analysis = db.get(AnalysisRow, analysis_id, with_for_update={"read": True, "key_share": True})
-            if analysis is None or analysis.method["name"] != self._collection.method["name"]:
-                raise _OvertakenError
+            analysis = hold(db, analysis_id)
+            if analysis.method["name"] != self._collection.method["name"]:
+                raise OvertakenError
             if self._reads_stored:
                 return storage.unpack(Vectors, stored_vectors(db, analysis_id))
             book = load_book(db, analysis.edition_id)
@@ -118,6 +113,7 @@ class _Profiler:
             row = {"analysis_id": analysis, "version": self._version, "data": storage.pack(books[analysis])}
             with self._sessions.begin() as db:
                 db.execute(insert(WordingRow).values(**row, learnt_from=[]).on_conflict_do_nothing())
+            make_way(self._context)
         return dict(sorted(books.items()))
 
     def _store_dictionaries(self, source: int, book: Wording, shelves: list[dict[int, Wording]]) -> None:
@@ -144,6 +140,7 @@ class _Profiler:
             db.execute(delete(DictionaryRow).filter_by(source=source).where(DictionaryRow.target.not_in(partners)))
             if rows:
                 db.execute(insert(DictionaryRow).on_conflict_do_nothing(), rows)
+        make_way(self._context)
 
     def _store_profiles(self, shelf: dict[int, Wording]) -> None:
         with self._sessions.begin() as db:
@@ -164,6 +161,7 @@ class _Profiler:
                 db.execute(update(WordingRow).filter_by(analysis_id=analysis).values(learnt_from=list(shelf)))
                 db.execute(delete(ProfileRow).filter_by(analysis_id=analysis))
                 db.execute(insert(ProfileRow), rows)
+            make_way(self._context)
 
     def _store_overview(self, books: dict[int, Wording]) -> None:
         place = {analysis: number for number, analysis in enumerate(books)}

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,8 @@ from app.db.queue import Task, enqueue_stage
 from app.logs import log_context
 from crossbook.errors import CrossbookError
 from worker import indexing, linking, planning, profiling, proposing, reading, refitting, term_linking
-from worker.context import Context, PostponedError
+from worker.context import Context
+from worker.stages import OvertakenError, PostponedError
 
 MAX_ATTEMPTS = 5
 
@@ -67,7 +69,8 @@ def perform(context: Context, queued: JobContext, /, **arguments: Any) -> None:
 
 def _run(context: Context, task: Task, arguments: dict[str, Any]) -> None:
     try:
-        HANDLERS[task].run(context, **arguments)
+        with suppress(OvertakenError):
+            HANDLERS[task].run(context, **arguments)
     except PostponedError:
         with context.sessions.begin() as db:
             db.execute(enqueue_stage(task, **arguments))

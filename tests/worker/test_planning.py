@@ -10,6 +10,7 @@ from sqlalchemy.orm import sessionmaker
 
 from app.db import linkers
 from app.db.connection import Database
+from app.db.profiles import OverviewRow, WordingRow
 from app.db.queue import Task, enqueue
 from app.db.schema import migrate
 from app.db.tables import BookRow, ChunkRow, CollectionRow, FileRow, JobKind, JobRow
@@ -30,9 +31,9 @@ class Stepper:
         with self.sessions() as db:
             return db.execute(text("SELECT * FROM procrastinate_jobs ORDER BY priority DESC, id")).all()
 
-    def run(self, *held, stages=False, context=None):
-        """All tasks but those named."""
-        held = held if stages else (*held, *AFTER_PUBLISHING)
+    def run(self, *held, context=None):
+        """All tasks but those named and the stages."""
+        held = (*held, *AFTER_PUBLISHING)
         while task := next((task for task in self.queued() if task.task_name not in held), None):
             self.run_one(task, context)
 
@@ -115,3 +116,18 @@ def test_a_collections_stages_do_not_wait_for_the_others_of_a_recompute(steps):
 
     assert steps.statuses()[JobKind.RECOMPUTE] == "running"
     assert {task.args["collection_id"] for task in steps.queued() if task.task_name in AFTER_PUBLISHING} == {"quick"}
+
+
+def test_a_stage_makes_way_for_an_upload_and_is_queued_again(steps):
+    steps.upload("a", "en", "en")
+    steps.upload("a", "de", "de")
+    steps.run()
+    stages = [task for task in steps.queued() if task.task_name == Task.PROFILE]
+    steps.upload("b", "urgent", "fr")
+
+    steps.run_one(stages[0])
+
+    assert len([task for task in steps.queued() if task.task_name == Task.PROFILE]) == len(stages)
+    with steps.sessions() as db:
+        assert db.scalar(select(WordingRow)) is not None
+        assert db.scalar(select(OverviewRow)) is None
