@@ -2,7 +2,6 @@
 
 import hashlib
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -28,14 +27,11 @@ from crossbook.terms.ranker import shipped_ranker
 from crossbook.terms.ranking import best_links
 from crossbook.terms.survey import Survey, survey_book
 from worker.context import Context
+from worker.stages import OvertakenError, hold, make_way
 
 _VERSION = 2
 """Raise it with any change to the code that changes what is stored."""
 _BOOKS_KEPT = 16
-
-
-class _OvertakenError(Exception):
-    """The collection has changed meanwhile, which queues this task again."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +53,7 @@ def link_terms(context: Context, collection_id: str) -> None:
         if collection is None:
             return
         linker = _TermLinker(context, collection, _published_books(db, collection_id))
-    with suppress(_OvertakenError):
-        linker.run()
+    linker.run()
 
 
 class _TermLinker:
@@ -98,6 +93,7 @@ class _TermLinker:
             for older in self._books[:number]:
                 if wanted := [pair for pair in ((newer, older), (older, newer)) if lacks(*pair)]:
                     self._link_pair(newer, older, wanted)
+                    make_way(self._context)
 
     def _link_pair(self, a: _Book, b: _Book, wanted: list[tuple[_Book, _Book]]) -> None:
         surveyed = {book.id: self._surveyed(book.id) for book in (a, b)}
@@ -118,7 +114,7 @@ class _TermLinker:
     def _change(self, source: int, language: str, gone: set[int], added: TermLinks, stamps: dict[str, str]) -> None:
         """Where that cannot be done exactly, the row starts afresh, and then lacks its other targets."""
         with self._sessions.begin() as db:
-            _hold(db, source)
+            hold(db, source)
             row = db.get(TermLinksRow, (source, language), with_for_update=True)
             links = update(storage.unpack(TermLinks, row.data), gone, added) if row else None
             kept = {id: stamp for id, stamp in row.targets.items() if int(id) not in gone} if row and links else {}
@@ -128,10 +124,10 @@ class _TermLinker:
 
     def _load(self, analysis_id: int) -> Surveyed:
         with self._sessions.begin() as db:
-            analysis = _hold(db, analysis_id)
+            analysis = hold(db, analysis_id)
             linker = load_linker(db, Recipe.of(analysis), self._context.model)
             if linker.fingerprint != analysis.fingerprint or analysis.method["name"] != self._method:
-                raise _OvertakenError
+                raise OvertakenError
             if row := db.get(SurveyRow, analysis_id):
                 vectors = storage.unpack(Vectors, row.vectors or stored_vectors(db, analysis_id))
                 return Surveyed(vectors, storage.unpack(Survey, row.survey))
@@ -144,7 +140,7 @@ class _TermLinker:
         survey = survey_book(book, vectors, _examples(self._model))
         packed = {"survey": storage.pack(survey), "vectors": None if is_default else vectors.to_bytes()}
         with self._sessions.begin() as db:
-            _hold(db, analysis_id)
+            hold(db, analysis_id)
             db.merge(SurveyRow(analysis_id=analysis_id, version=self._version, **packed))
         return Surveyed(vectors, survey)
 
@@ -181,14 +177,6 @@ def _confident_links(db: Session, source: int, target: int) -> Alignment:
         (position, next(unpack(packed))[1]) for position, packed in db.execute(rows.where(LinkRow.best >= STRONG))
     ]
     return np.array(firsts, np.int32).reshape(-1, 2)
-
-
-def _hold(db: Session, analysis_id: int) -> AnalysisRow:
-    """Keeps the sweep away until the transaction ends."""
-    analysis = db.get(AnalysisRow, analysis_id, with_for_update={"read": True, "key_share": True})
-    if analysis is None:
-        raise _OvertakenError
-    return analysis
 
 
 def _digest(value: object) -> str:
