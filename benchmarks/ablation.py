@@ -30,7 +30,7 @@ def main(shared: Path) -> None:
 
     print(f"| Left out | {' | '.join(SUBJECTS)} | all | hit@1 | precision |\n|{'---|' * (len(SUBJECTS) + 4)}")
     for name, fit in variants.items():
-        ranked = [row for row in without_the_target_book(examples, fit, folds=2) if row[0].kind == "whole books"]
+        ranked = [row for row in without_the_target_book(examples, fit, folds=3) if row[0].kind == "whole books"]
         row = [figures(row for row in ranked if row[0].subject == subject)["ndcg@10"] for subject in SUBJECTS]
         row += map(figures(ranked).__getitem__, ("ndcg@10", "hit@1", "precision"))
         print(f"| {name} | {' | '.join(f'{value:.3f}' for value in row)} |", flush=True)

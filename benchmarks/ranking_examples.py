@@ -100,9 +100,7 @@ def _of_pair(
         }
         vectors = [(shelf.whole if book in (source, target) else shelf.altered)(book, with_glossary) for book in (a, b)]
         signals = _signals(*vectors, [sources.index(query.section) for query in kept])
-        return Example(
-            subject, kind, with_glossary, reported, a.id, b.id, targets, kept, signals
-        )
+        return Example(subject, kind, with_glossary, reported, a.id, b.id, targets, kept, signals)
 
     has_glossary = subject == "statistics"
     for with_glossary in (True, False)[not has_glossary :]:
@@ -140,9 +138,7 @@ def _unrelated(shelf: Shelf, some: list[Book], others: list[Book]) -> Iterator[E
         rows = chance.sample(range(len(ids)), min(len(ids), _UNRELATED_SECTIONS))
         grades: dict[Query, Grades] = {Query(source.id, ids[row], target.id): {} for row in rows}
         signals = _signals(a, b, rows)
-        yield Example(
-            "mixed", "unrelated", False, True, source.id, target.id, section_ids(target), grades, signals
-        )
+        yield Example("mixed", "unrelated", False, True, source.id, target.id, section_ids(target), grades, signals)
 
 
 def _signals(a: Vectors, b: Vectors, rows: list[int]) -> Signals:
