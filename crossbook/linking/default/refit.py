@@ -17,7 +17,7 @@ from crossbook.linking.default.vectors import Vectors
 
 FEWEST_SECTIONS = 20
 _FOLDS = 5
-_LOYALTY = 100.0
+_LOYALTY = 30.0
 """What it costs to move the scores of uncorrected sections by one, on average."""
 _STANDING_PER_CORRECTION = 2
 _CONFIDENT = 0.5
