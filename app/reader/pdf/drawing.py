@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from PIL.Image import Image
+from PIL.Image import Image, new
 
 from app.reader.pdf.types import CUTTING_WIDTH, Cutting, Sheet
 from crossbook.books.pdf.columns import in_reading_order
@@ -60,7 +60,10 @@ def draw(pdf: Path, cutting: Cutting, _: Progress) -> bytes:
     top = int(cutting.top * page.height)
     bottom = max(top + 1, int(cutting.bottom * page.height))
     encoded = io.BytesIO()
-    picture = page.crop((cutting.left * page.width, top, cutting.right * page.width, bottom))
+    part = page.crop((cutting.left * page.width, top, cutting.right * page.width, bottom))
+    # Chromium shrinks a picture by halving it, and loses minus signs where a side is odd.
+    picture = new("RGB", (8 * math.ceil(part.width / 8), 8 * math.ceil(part.height / 8)), "white")
+    picture.paste(part)
     picture.save(encoded, "WEBP", lossless=True, method=1, quality=0)
     return encoded.getvalue()
 

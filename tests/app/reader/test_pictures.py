@@ -41,7 +41,8 @@ def test_a_pdf_section_is_its_part_of_the_pages_with_the_text_for_screen_readers
     assert "standard error" in BeautifulSoup(page.text, "lxml").select_one("#source .prose .visually-hidden").text
     for image in cuttings(page):
         width, height = Image.open(io.BytesIO(public.get(image["src"]).content)).size
-        assert (width, height) == pytest.approx((int(image["width"]), int(image["height"])), abs=3)
+        assert (width, height) == pytest.approx((int(image["width"]), int(image["height"])), abs=10)
+        assert (width % 8, height % 8) == (0, 0)
         assert image["loading"] == "lazy"
     assert cuttings(student(shelf.page("de", "1.3"), text=1)) == []
 
