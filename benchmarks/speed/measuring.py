@@ -43,7 +43,7 @@ class Load:
 
 @contextmanager
 def measured(served: Served, label: str) -> Iterator[Measure]:
-    """Wall time, and the peak resident memory of the worker with its readers."""
+    """Wall time, the worker's CPU time, and its peak resident memory together with its readers'."""
     measure, done, worker = Measure(), Event(), served.worker
 
     def watch() -> None:
@@ -53,14 +53,15 @@ def measured(served: Served, label: str) -> Iterator[Measure]:
                 measure.worker_megabytes = max(measure.worker_megabytes, resident / 1e6)
 
     Thread(target=watch, daemon=True).start()
-    started = time.perf_counter()
+    started, cpu = time.perf_counter(), sum(worker.cpu_times()[:2])
     try:
         yield measure
     finally:
         done.set()
     measure.seconds = time.perf_counter() - started
     memory = f", worker {measure.worker_megabytes:.0f} MB" if measure.worker_megabytes else ""
-    print(f"{label}: {measure.seconds:.2f} s{memory}", flush=True)
+    cpu = sum(worker.cpu_times()[:2]) - cpu
+    print(f"{label}: {measure.seconds:.2f} s, {cpu:.1f} CPU s{memory}", flush=True)
 
 
 def wait_until_idle(served: Served) -> None:

@@ -14,16 +14,18 @@ COLLECTION = "library"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the benchmark data folder")
-    parser.add_argument("folder", type=Path, help="a new folder for the library")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[10, 100])
+    parser.add_argument("folder", type=Path, help="for the library; one that it filled before is grown further")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10, 100, 101])
     parser.add_argument("--peer", type=Path, help="a Python with sentence-transformers")
     arguments = parser.parse_args()
-    arguments.folder.mkdir(parents=True)
+    arguments.folder.mkdir(parents=True, exist_ok=True)
     with Served(arguments.folder.resolve()) as served:
-        api, have = served.api, 0
-        api.put(f"/v1/admin/collections/{COLLECTION}", json={})
-        api.succeeded(api.send_glossary(COLLECTION, arguments.shared / "files/glossaries/isi.rdf"))
-        for size in [*arguments.sizes, arguments.sizes[-1] + 1]:
+        api = served.api
+        have = api.put(f"/v1/admin/collections/{COLLECTION}", json={}).json()["books"]
+        if not have:
+            api.succeeded(api.send_glossary(COLLECTION, arguments.shared / "files/glossaries/isi.rdf"))
+        wait_until_idle(served)
+        for size in arguments.sizes:
             books = [perturbed_book(arguments.shared, number) for number in range(have, size)]
             uploads = {book.id: as_upload(book) for book in books}
             with measured(served, f"From {have} to {size} books") as growth:
@@ -34,7 +36,7 @@ def main() -> None:
             _print_size(served)
             have = size
     if arguments.peer:
-        print(f"The last book against the peer: {embedding_seconds(arguments.peer, books) / growth.seconds:.2f}x")
+        print(f"The last step against the peer: {embedding_seconds(arguments.peer, books) / growth.seconds:.2f}x")
 
 
 def _print_size(served: Served) -> None:
