@@ -11,25 +11,22 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from app.db.editions import load_book
-from app.db.linkers import Recipe, load_glossary, load_linker, stored_vectors
+from app.db.linkers import load_glossary
 from app.db.packing import STRONG
 from app.db.profiles import ConceptRow, DictionaryRow, OverlapRow, OverviewRow, ProfileRow, WordingRow
 from app.db.tables import BookRow, CollectionRow, LinkRow
-from crossbook.encoder.model import NO_MODEL
 from crossbook.health.report import assess
 from crossbook.linking.default import storage
 from crossbook.linking.default.vectors import Vectors
-from crossbook.linking.methods import DefaultMethod
 from crossbook.profiles.associates import Associates
 from crossbook.profiles.dictionary import choose_partners, induce_dictionary
 from crossbook.profiles.profiling import profile_book
 from crossbook.profiles.topics import draw_map
 from crossbook.profiles.wording import Wording
 from worker.context import Context
-from worker.stages import OvertakenError, hold, make_way
+from worker.stages import DefaultVectors, make_way
 
-_VERSION = 1
+_VERSION = 2
 """Raise it with any change to the code that changes what is stored."""
 _RELEARN_AFTER = 0.25
 """The share of a language's books that may change before old profiles get new associates."""
@@ -62,11 +59,11 @@ class _Profiler:
         self._is_draft = {analysis: draft for analysis, draft in db.execute(published) if analysis}
         self.ids = sorted(self._is_draft)
         self._glossary = load_glossary(db, collection.glossary_id) if collection.glossary_id else None
-        # Another method's vectors hold only glossary terms, so its books are analysed again, without a model.
-        self._reads_stored = collection.method["name"] == DefaultMethod().name
-        self._linker = load_linker(db, Recipe(DefaultMethod().model_dump(), collection.glossary_id, None), NO_MODEL)
-        self._version = f"{_VERSION} {'' if self._reads_stored else self._linker.fingerprint}"
-        self.overview_version = f"{self._version} {collection.glossary_id}"
+        self._source = DefaultVectors(context, db, collection)
+        self._version = f"{_VERSION} {self._source.version}"
+        # The choice of books to learn translations from depends on which are drafts.
+        drafts = [analysis for analysis in self.ids if self._is_draft[analysis]]
+        self.overview_version = f"{self._version} {collection.glossary_id} {drafts}"
         self._vectors = lru_cache(_VECTORS_KEPT)(self._load_vectors)
 
     def run(self) -> None:
@@ -83,14 +80,7 @@ class _Profiler:
 
     def _load_vectors(self, analysis_id: int) -> Vectors:
         with self._sessions.begin() as db:
-            analysis = hold(db, analysis_id)
-            if analysis.method["name"] != self._collection.method["name"]:
-                raise OvertakenError
-            if self._reads_stored:
-                return storage.unpack(Vectors, stored_vectors(db, analysis_id))
-            book = load_book(db, analysis.edition_id)
-        vectors: Vectors = self._linker.prepare(book)
-        return vectors
+            return self._source.of(db, self._source.hold(db, analysis_id))
 
     def _store_concepts(self) -> None:
         glossary_id = self._collection.glossary_id

@@ -10,15 +10,12 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from app.db.editions import load_book
-from app.db.linkers import Recipe, load_linker, stored_vectors
 from app.db.packing import STRONG, unpack
 from app.db.tables import AnalysisRow, BookRow, CollectionRow, EditionRow, HiddenRow, LinkRow, SectionRow
 from app.db.terms import SurveyRow, TermLinksRow
 from crossbook.encoder.loading import load_encoder
-from crossbook.encoder.model import NO_MODEL
 from crossbook.linking.default import storage
 from crossbook.linking.default.vectors import Vectors
-from crossbook.linking.methods import DefaultMethod
 from crossbook.terms.candidates import Surveyed, gather_candidates
 from crossbook.terms.esa import Alignment
 from crossbook.terms.everyday import Examples
@@ -27,7 +24,7 @@ from crossbook.terms.ranker import shipped_ranker
 from crossbook.terms.ranking import best_links
 from crossbook.terms.survey import Survey, survey_book
 from worker.context import Context
-from worker.stages import OvertakenError, hold, make_way
+from worker.stages import DefaultVectors, hold, make_way
 
 _VERSION = 2
 """Raise it with any change to the code that changes what is stored."""
@@ -52,20 +49,18 @@ def link_terms(context: Context, collection_id: str) -> None:
         collection = db.get(CollectionRow, collection_id)
         if collection is None:
             return
-        linker = _TermLinker(context, collection, _published_books(db, collection_id))
+        linker = _TermLinker(context, DefaultVectors(context, db, collection), _published_books(db, collection_id))
     linker.run()
 
 
 class _TermLinker:
     """Each pair is stored at once, so a task that runs again goes on where it was."""
 
-    def __init__(self, context: Context, collection: CollectionRow, books: list[_Book]) -> None:
+    def __init__(self, context: Context, source: DefaultVectors, books: list[_Book]) -> None:
         self._context, self._sessions, self._books = context, context.sessions, books
-        self._method = collection.method["name"]
-        # Another method's vectors hold only glossary terms, so its books are analysed again, without a model.
-        self._model = context.model if self._method == DefaultMethod().name else NO_MODEL
-        self._ranker = shipped_ranker(load_encoder(self._model) is not None)
-        self._version = _digest((_VERSION, self._ranker.model_dump_json()))
+        self._source = source
+        self._ranker = shipped_ranker(load_encoder(source.model) is not None)
+        self._version = _digest((_VERSION, source.version, self._ranker.model_dump_json()))
         self._surveyed = lru_cache(_BOOKS_KEPT)(self._load)
 
     def run(self) -> None:
@@ -124,21 +119,13 @@ class _TermLinker:
 
     def _load(self, analysis_id: int) -> Surveyed:
         with self._sessions.begin() as db:
-            analysis = hold(db, analysis_id)
-            linker = load_linker(db, Recipe.of(analysis), self._context.model)
-            if linker.fingerprint != analysis.fingerprint or analysis.method["name"] != self._method:
-                raise OvertakenError
-            if row := db.get(SurveyRow, analysis_id):
-                vectors = storage.unpack(Vectors, row.vectors or stored_vectors(db, analysis_id))
+            analysis, row = self._source.hold(db, analysis_id), db.get(SurveyRow, analysis_id)
+            vectors = storage.unpack(Vectors, row.vectors) if row and row.vectors else self._source.of(db, analysis)
+            if row:
                 return Surveyed(vectors, storage.unpack(Survey, row.survey))
-            book, is_default = load_book(db, analysis.edition_id), self._method == DefaultMethod().name
-            if is_default:
-                vectors = linker.load(stored_vectors(db, analysis_id))
-            else:
-                recipe = Recipe(DefaultMethod().model_dump(), analysis.glossary_id, None)
-                vectors = load_linker(db, recipe, NO_MODEL).prepare(book)
-        survey = survey_book(book, vectors, _examples(self._model))
-        packed = {"survey": storage.pack(survey), "vectors": None if is_default else vectors.to_bytes()}
+            book = load_book(db, analysis.edition_id)
+        survey = survey_book(book, vectors, _examples(self._source.model))
+        packed = {"survey": storage.pack(survey), "vectors": None if self._source.are_stored else vectors.to_bytes()}
         with self._sessions.begin() as db:
             hold(db, analysis_id)
             db.merge(SurveyRow(analysis_id=analysis_id, version=self._version, **packed))

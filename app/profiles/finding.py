@@ -37,7 +37,7 @@ async def find_profile(
     shown = {other.position for other in below if card.hidden or library.shows(book, other)}
     profile = _PROFILE.validate_json(stored)
     keywords = [keyword for keyword in profile.keywords if shown.intersection(keyword.sections)]
-    implied = [entry.concept for entry in profile.implied] if len(shown) == len(below) else []
+    implied = profile.implied if len(shown) == len(below) else []
     named = [keyword.concept for keyword in keywords if keyword.concept is not None]
     concepts = await _concepts(db, library.catalog.collections[book.collection_id].glossary_id, named + implied)
     offers = await _offers(db, library, place, language, keywords)
@@ -106,4 +106,4 @@ async def _offers(
                     offer = Translation(*entry)
                     if any(library.shows(book, cards[position]) for position in offer.sections):
                         offers[keyword.term].append(offer)
-    return offers if dictionaries else None
+    return offers if any(target in shelf.published for target, _ in dictionaries) else None

@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 from scipy import sparse
 
 from crossbook.glossaries.types import Glossary
 from crossbook.linking.default.arrays import best_columns
 from crossbook.profiles.associates import Associates
 from crossbook.profiles.keywords import keywords
-from crossbook.profiles.types import Implied, Keyword, Profile
+from crossbook.profiles.types import Keyword, Profile
 from crossbook.profiles.wording import Wording
+from crossbook.text.analysis import without_accents
 
 KEYWORDS = 25
-_ENDING = 3
-"""The most letters by which a word in the text may differ from its form in the glossary."""
+_ENDING = 2
+"""The most letters that inflection takes off the glossary's form: "stratum", "strata". More make another word."""
 _IMPLIED = 3
 _LEAST_COSINE = 0.14
 _SHORTEST_TEXT = 25
@@ -48,13 +49,14 @@ def _named_concept(book: Wording, glossary: Glossary, term: int) -> tuple[int, s
         for concept in named
         for rank, name in enumerate(glossary.concepts[concept].terms[book.language])
     )
-    for distance, _, concept, name in names[:1]:
-        if distance <= _ENDING or book.is_phrase[term] or spelling.startswith(name.casefold()[:-1]):
+    for _, _, concept, name in names[:1]:
+        plain = without_accents(name.casefold())
+        if book.is_phrase[term] or len(plain) - Prefix.similarity(plain, without_accents(spelling)) <= _ENDING:
             return concept, name
     return None
 
 
-def _implied(book: Wording, associates: Associates) -> Iterator[list[Implied]]:
+def _implied(book: Wording, associates: Associates) -> Iterator[list[int]]:
     # A glossary also lists everyday words, such as "support". Those that head no section are no topics.
     is_topic = associates.in_a_title & (associates.sections >= _FEWEST_SECTIONS)
     subtrees: sparse.csr_array = book.outline.within @ book.counts
@@ -66,4 +68,4 @@ def _implied(book: Wording, associates: Associates) -> Iterator[list[Implied]]:
         scores = np.where(likely & ~named, associates.scores(book, counts, "mix"), np.float32(0))
         best = best_columns(scores, _IMPLIED) if scores.size else np.empty((len(scores), 0), int)
         for row, lists in zip(scores, best, strict=True):
-            yield [Implied(int(associates.concepts[at]), round(float(row[at]), 3)) for at in lists if row[at]]
+            yield [int(associates.concepts[at]) for at in lists if row[at]]

@@ -15,16 +15,10 @@ class Keyword(NamedTuple):
     sections: list[int]
 
 
-class Implied(NamedTuple):
-    """A concept that the section does not name."""
-
-    concept: int
-    score: float
-
-
 class Profile(NamedTuple):
     keywords: list[Keyword]
-    implied: list[Implied]
+    implied: list[int]
+    """Concepts that the section does not name, the likeliest first."""
 
 
 class Translation(NamedTuple):

@@ -1,5 +1,6 @@
 import pytest
 
+from crossbook.profiles.dictionary import PARTNERS
 from tests.courses import Course, course_book, untouched_course
 from tests.harness import DEMO
 from tests.wordings import partly_translated, when_ready
@@ -114,6 +115,20 @@ def test_profiles_follow_a_collection_as_it_grows_and_shrinks(api, served):
     assert api.delete(f"/v1/admin/books/{german}").is_success
     assert vocabulary(api, english, "b0") == {}
     assert {book for book, _ in mapped(api, collection)[1]} == {english}
+
+
+def test_a_book_that_is_no_longer_a_draft_lends_its_translations(api):
+    collection = api.new_collection()
+    api.add_books(collection, en=partly_translated("en"))
+    german = [f"{collection}-de{number}" for number in range(PARTNERS + 1)]
+    for response in [api.send_book(collection, book, partly_translated("de"), draft=True) for book in german]:
+        api.succeeded(response)
+    when_ready(api, f"/v1/admin/collections/{collection}/health")
+    assert vocabulary(api, f"{collection}-en", "b0") == {}
+    for book in german:
+        api.patch(f"/v1/admin/books/{book}", json={"draft": False}).raise_for_status()
+        assert vocabulary(api, f"{collection}-en", "b0")["dough"] == "Teig"
+        api.patch(f"/v1/admin/books/{book}", json={"draft": True}).raise_for_status()
 
 
 def test_links_between_independent_books_are_no_translations(public):

@@ -67,10 +67,29 @@ def test_the_spelling_decides_between_concepts_with_one_stem():
     assert found == {"sample": 1, "exceed": None}
 
 
+@pytest.mark.parametrize(
+    ("language", "word", "name", "is_named"),
+    [
+        ("fr", "continues", "continuité", False),
+        ("en", "samples", "sampling", False),
+        ("fr", "continues", "continu", True),
+        ("fr", "normaux", "normal", True),
+        ("de", "Grundsätze", "Grundsatz", True),
+    ],
+)
+def test_a_word_names_a_concept_in_any_inflection_but_not_by_a_shared_stem(language, word, name, is_named):
+    glossary = Glossary(concepts=[Concept(id=name, terms={language: [name]})])
+    sections = [{"title": "A", "text": f"{word}. " * 9}, {"title": "B", "text": "Lorem ipsum dolor. " * 9}]
+    book = Wording.of(DefaultLinker(glossary, None).prepare(Book(language=language, sections=sections)))
+    [keyword] = profile_book(book, glossary, None)[0].keywords
+    assert book.is_concept[keyword.term]
+    assert (keyword.spelling, keyword.concept) == ((name, 0) if is_named else (word, None))
+
+
 def test_a_concept_is_implied_where_its_associates_stand_without_it(taught):
     glossary, book, associates = taught
     profiles = profile_book(book, glossary, associates)
-    assert [glossary.concepts[entry.concept].id for entry in profiles[-1].implied] == ["probability"]
+    assert [glossary.concepts[concept].id for concept in profiles[-1].implied] == ["probability"]
     assert [profile.implied for profile in profiles[:-1]] == [[]] * 12
 
 
