@@ -6,11 +6,6 @@ from collections.abc import Sequence
 from rapidfuzz.distance import Levenshtein
 
 
-def edit_share(x: Sequence[int], y: Sequence[int]) -> float:
-    """The words to insert, delete or replace, as a share of the longer sentence."""
-    return Levenshtein.normalized_distance(x, y)
-
-
 def angle_of_similarity(x: Sequence[int], y: Sequence[int]) -> float:
     """In radians; 0 when one sentence holds the whole of the other, however much longer it is.
 

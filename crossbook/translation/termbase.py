@@ -22,7 +22,7 @@ class TermMatch:
     start: int
     end: int
     concepts: tuple[int, ...]
-    """Positions in the glossary; several if the term is ambiguous."""
+    """Positions in the glossary; several if the term is ambiguous, starting with those whose preferred term it is."""
 
 
 class Termbase:
@@ -51,7 +51,9 @@ class Termbase:
             concepts = phrases.concepts_of_phrases[phrase]
             # "Sample" and "sampling" share a stem, but are not one ambiguous term.
             spelt = _words(text[start:end])
-            exact = [number for number in concepts if spelt in map(_words, self.terms(number, language))]
+            names = ((number, list(map(_words, self.terms(number, language)))) for number in concepts)
+            ranked = sorted((own.index(spelt), number) for number, own in names if spelt in own)
+            exact = [number for _, number in ranked]
             if exact or not _BREAK.search(text, start, end):
                 matches.append(TermMatch(start, end, tuple(exact or concepts)))
         return matches

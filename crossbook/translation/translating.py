@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from crossbook.linking.default.arrays import Positions
 from crossbook.translation.memory import Examples
-from crossbook.translation.similarity import angle_of_similarity, edit_share
+from crossbook.translation.similarity import angle_of_similarity
 from crossbook.translation.termbase import Termbase, TermMatch
 from crossbook.translation.tokens import Token, tokenize
 
@@ -90,7 +90,7 @@ class _Sentence:
         likely = np.flatnonzero(shared >= (1 - _MOST_EDITED) / 2)
         likely = likely[np.argsort(-shared[likely], kind="stable")[:_CANDIDATE_SENTENCES]]
         words = {sentence: source.words_of(source.tokens_of(sentence)) for sentence in likely.tolist()}
-        edits = {sentence: edit_share(self._words, example) for sentence, example in words.items()}
+        edits = {sentence: Levenshtein.normalized_distance(self._words, own) for sentence, own in words.items()}
         return sorted((sentence for sentence in edits if edits[sentence] <= _MOST_EDITED), key=edits.__getitem__)
 
     def _after_pattern(self, examples: Examples, sentence: int) -> list[Chunk] | None:

@@ -7,7 +7,7 @@ from crossbook.glossaries.types import Concept, Glossary
 from crossbook.linking.default import storage
 from crossbook.translation import memory
 from crossbook.translation.memory import Examples, build_examples
-from crossbook.translation.similarity import angle_of_similarity, edit_share
+from crossbook.translation.similarity import angle_of_similarity
 from crossbook.translation.termbase import Termbase
 from crossbook.translation.translating import recombine, translate
 
@@ -71,13 +71,21 @@ def test_a_misspelt_word_is_matched_by_edit_distance(examples):
     assert recombine(german("quotiant", examples)) == "Quotient"
 
 
+def test_an_ambiguous_term_is_translated_in_the_sense_whose_preferred_term_it_is():
+    error = Concept(id="rmse", terms={"en": ["root mean square error", "standard deviation"], "de": ["Gesamtfehler"]})
+    deviation = Concept(id="sd", terms={"en": ["standard deviation"], "de": ["Standardabweichung"]})
+    termbase = Termbase(Glossary(concepts=[error, deviation]))
+    [term] = termbase.find("standard deviation", "en")
+    assert term.concepts == (1, 0)
+    assert recombine(translate("standard deviation", "de", termbase, [term], None)) == "Standardabweichung"
+
+
 def test_the_examples_work_in_both_directions(examples):
     assert recombine(translate("Standardfehler", "en", TERMBASE, [], examples.reversed())) == "standard error"
 
 
-def test_the_angle_prefers_an_example_that_holds_the_whole_sentence_where_edit_distance_does_not():
+def test_the_angle_prefers_an_example_that_holds_the_whole_sentence_to_one_with_fewer_edits():
     sentence, longer, altered = [1, 2, 3, 4], [1, 2, 3, 4, 5, 6, 7, 8], [1, 2, 9, 4]
-    assert edit_share(sentence, altered) < edit_share(sentence, longer)
     assert angle_of_similarity(sentence, longer) == 0
     assert angle_of_similarity(sentence, altered) == pytest.approx(2 * math.asin(1 / 8))
 
