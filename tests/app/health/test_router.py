@@ -1,3 +1,5 @@
+from bs4 import BeautifulSoup
+
 from tests.courses import Course, course_book
 from tests.harness import DEMO
 from tests.wordings import baking, when_ready
@@ -43,3 +45,19 @@ def test_only_the_collections_teachers_see_its_health(api, public):
         assert api.as_role("reader", "demo").get(path).status_code == 403
         assert api.as_role("teacher", api.new_collection()).get(path).status_code == 403
         assert api.as_role("teacher", "demo").get(path).status_code == 200
+
+
+def test_the_desk_shows_how_well_a_book_belongs_only_among_three_of_its_language(api):
+    collection, desk = api.new_collection(), api.as_role(None)
+    desk.post("/desk/sign-in", data={"key": api.key})
+
+    def bars_beside_books():
+        when_ready(api, f"/v1/admin/collections/{collection}/health")
+        table = BeautifulSoup(desk.get(f"/desk/collections/{collection}/health").text, "lxml").table
+        assert len({len(row.select("th, td")) for row in table.select("tr")}) == 1
+        return len(table.select("meter"))
+
+    api.add_books(collection, en=course_book("en"), baking=baking())
+    assert bars_beside_books() == 0
+    api.add_books(collection, twin=course_book("en"))
+    assert bars_beside_books() == 3
