@@ -61,3 +61,15 @@ def test_the_desk_shows_how_well_a_book_belongs_only_among_three_of_its_language
     assert bars_beside_books() == 0
     api.add_books(collection, twin=course_book("en"))
     assert bars_beside_books() == 3
+
+
+def test_the_report_and_the_map_show_no_tex_of_a_title(api):
+    collection, desk = api.new_collection(), api.as_role(None)
+    desk.post("/desk/sign-in", data={"key": api.key})
+    stranger = baking() | {"title": "On $\\pi$"}
+    stranger["sections"][0]["sections"][0]["title"] = "Baking $\\pi$"
+    api.add_books(collection, en=course_book("en"), baking=stranger)
+    when_ready(api, f"/v1/admin/collections/{collection}/health")
+    for address in (f"/desk/collections/{collection}/health", f"/map/{collection}"):
+        page = desk.get(address).text
+        assert ("π" in page, "$" in page) == (True, False), address
