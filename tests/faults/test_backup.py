@@ -8,7 +8,9 @@ from tests.samples import sample
 def contents(url):
     with psycopg.connect(url) as connection:
         query = "SELECT count(*), md5(string_agg(md5(t::text), '' ORDER BY md5(t::text))) FROM {} t"
-        return {name: connection.execute(query.format(name)).fetchone() for name in metadata.tables}
+        # Loading raises the catalog's version.
+        tables = [*metadata.tables.keys() - {"state"}, "(SELECT signing_secret FROM state)"]
+        return {table: connection.execute(query.format(table)).fetchone() for table in tables}
 
 
 def test_a_backup_moves_everything_to_an_external_server_and_back(fragile, tmp_path):
