@@ -43,3 +43,9 @@ def test_without_the_extra_the_error_says_what_to_install():
     last_line = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr.splitlines()[-1]
     assert "SetupError" in last_line
     assert "crossbook[lucene]" in last_line
+
+
+def test_linear_algebra_still_has_its_stack_after_java_has_started():
+    code = "import crossbook.vsm.java, numpy; numpy.linalg.inv(numpy.tri(400))"
+
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
