@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from app.db.editions import load_book, load_identities, store_edition
 from app.db.files import save_file
 from app.db.jobs import IS_OPEN
-from app.db.tables import AnalysisRow, BookRow, EditionRow, FileRow, GlossaryRow, JobKind, JobRow
+from app.db.tables import AnalysisRow, BookRow, EditionRow, FileRow, GlossaryRow, HiddenRow, JobKind, JobRow
 from crossbook.books.editions import Succession, first_identities, follow_sections
 from crossbook.books.reading import read_book
 from crossbook.books.types import Book
@@ -65,7 +65,11 @@ def _read_book(context: Context, job: JobRow, path: Path, name: str) -> None:
             store_edition(db, edition, book, succession.identities)
         db.get_one(BookRow, job.book_id).expected_language = book.language
         current.edition_id = edition.id
-        current.warnings = imported.warnings + _renumbering_warnings(succession.changed_ids)
+        current.warnings = [
+            *imported.warnings,
+            *_renumbering_warnings(succession.changed_ids),
+            *_keep_hidden(db, edition, succession),
+        ]
         current.result = {
             "title": book.title,
             "language": book.language,
@@ -90,9 +94,26 @@ def _succession(db: Session, latest: EditionRow | None, book: Book) -> Successio
 def _renumbering_warnings(changed_ids: list[str]) -> list[str]:
     if not changed_ids:
         return []
-    listed = ", ".join(changed_ids[:_LISTED_IDS])
-    more = f" and {len(changed_ids) - _LISTED_IDS} more" if len(changed_ids) > _LISTED_IDS else ""
-    return [f"These section ids now name another topic than before: {listed}{more}. Check courses that point to them."]
+    return [f"These section ids now name another topic: {_listed(changed_ids)}. Check courses that point to them."]
+
+
+def _keep_hidden(db: Session, edition: EditionRow, succession: Succession) -> list[str]:
+    """Hides what may be a hidden section in a new guise: solutions must not come out by being rewritten."""
+    book = {"collection_id": edition.collection_id, "book_id": edition.book_id}
+    hidden = db.scalars(select(HiddenRow.identity).filter_by(**book))
+    sections = {node.position: node.section for gone in hidden for node in succession.stand_ins.get(gone, [])}
+    for position, section in sections.items():
+        db.merge(
+            HiddenRow(**book, identity=succession.identities[position], section_id=section.id, title=section.title)
+        )
+    if not sections:
+        return []
+    ids = _listed([section.id for section in sections.values()])
+    return [f"A hidden section has gone, so the new ones in its place are hidden: {ids}. Check them on the desk."]
+
+
+def _listed(ids: list[str]) -> str:
+    return ", ".join(ids[:_LISTED_IDS]) + (f" and {len(ids) - _LISTED_IDS} more" if len(ids) > _LISTED_IDS else "")
 
 
 def _read_glossary(context: Context, job: JobRow, path: Path, name: str) -> None:

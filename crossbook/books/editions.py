@@ -1,8 +1,8 @@
 """Follow sections from one edition of a book to the next by their content, since ids may be reassigned."""
 
 import hashlib
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,8 @@ class Succession:
     """One for each section of the new edition."""
     changed_ids: list[str]
     """Ids in both editions that now name another topic."""
+    stand_ins: dict[str, list[Node]] = field(default_factory=dict)
+    """For the identity of each section that has gone, the new sections that may be it, rewritten and renamed."""
 
 
 def first_identities(book: Book) -> list[str]:
@@ -41,7 +43,23 @@ def follow_sections(old: Book, old_identities: list[str], new: Book) -> Successi
         for node in after
         if node.section.id in held and held[node.section.id] != origins.get(node.position)
     ]
-    return Succession(_with_new_identities(after, inherited, set(old_identities)), changed)
+    stand_ins = {old_identities[gone]: nodes for gone, nodes in _stand_ins(before, after, origins).items()}
+    return Succession(_with_new_identities(after, inherited, set(old_identities)), changed, stand_ins)
+
+
+def _stand_ins(before: list[Node], after: list[Node], origins: dict[int, int]) -> dict[int, list[Node]]:
+    """For the position of each old section that has gone: the new section with its id, or those under its parent."""
+    fresh = [node for node in after if node.position not in origins]
+    by_id, by_old_parent = {node.section.id: node for node in fresh}, defaultdict(list)
+    for node in fresh:
+        if node.parent is None or node.parent in origins:
+            by_old_parent[None if node.parent is None else origins[node.parent]].append(node)
+    followed = set(origins.values())
+    return {
+        gone.position: [by_id[gone.section.id]] if gone.section.id in by_id else by_old_parent[gone.parent]
+        for gone in before
+        if gone.position not in followed
+    }
 
 
 def _with_new_identities(nodes: list[Node], inherited: dict[int, str], taken: set[str]) -> list[str]:

@@ -31,7 +31,7 @@ def choose_language(book: Book, given: str | None, name: str) -> tuple[str, list
         doubt = f"The language of {name} is unclear; {_english(found)} is assumed. If that is wrong, give the language."
         return found, [] if sure else [doubt]
     contradicted = (
-        sum(map(len, samples)) >= _SAMPLE_LENGTH / 4
+        len(" ".join({word for sample in samples for word in sample.split()})) >= _SAMPLE_LENGTH / 4
         and count >= 0.6 * len(samples)
         and votes[stated] <= 0.2 * len(samples)
         and stated in map(code_of_tag, model.labels)

@@ -62,3 +62,17 @@ def test_hiding_follows_a_renumbered_section_and_reports_one_that_has_gone(api, 
     assert [(item["id"], item["gone"]) for item in course.listed("hidden")] == [("5.2", True), ("n6.1", False)]
     assert api.delete(course.address("hidden/gone")).status_code == 204
     assert [item["id"] for item in course.listed("hidden")] == ["n6.1"]
+
+
+@pytest.mark.parametrize("new_id", ["5.2", "key"])
+def test_a_hidden_section_that_is_rewritten_and_renamed_stays_hidden(api, public, new_id):
+    course, book = Course.new(api, "en"), course_book("en")
+    course.hide("en", "5.2")
+    book["sections"][1]["sections"][1] = {"id": new_id, "title": "Answer key", "text": "Pick the third option."}
+    book["sections"][0]["sections"].append({"id": "4.9", "title": "Quotas", "text": "Interviewers fill quotas."})
+
+    job = api.succeeded(api.send_book(course.id, course.book("en"), book))
+
+    assert f"are hidden: {new_id}." in job["warnings"][-1]
+    assert public.get(f"/v1/books/{course.book('en')}/sections/{new_id}").status_code == 404
+    assert public.get(f"/v1/books/{course.book('en')}/sections/4.9").status_code == 200
