@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -48,6 +49,16 @@ def labelled(split: str, with_rewordings: bool = False) -> list[Case]:
     ]
 
 
+def further_tuning() -> list[Case]:
+    """Each query of the extra topics, once for every other language in which its topic is labelled."""
+    return [
+        Case(entry["query"], entry["query_language"], entry["kind"], topic["collection"], lang, topic["right"])
+        for topic in _extra()["topics"]
+        for entry in topic["queries"]
+        for lang in sorted({book[:2] for book in topic["right"]} - {entry["query_language"]})
+    ]
+
+
 def off_topic(split: str) -> list[Case]:
     """Each query goes to each collection, in one of its languages."""
     return [
@@ -87,5 +98,5 @@ def searcher_of(shared: Path, collection: str, with_glossary: bool, with_model: 
     return Searcher(shelves, termbase, [], QueryEncoder(encoder) if encoder else None)
 
 
-def _extra() -> dict[str, dict[str, list[str]]]:
+def _extra() -> dict[str, Any]:
     return dict(json.loads((LABELS / "search-extra.json").read_bytes()))

@@ -8,14 +8,16 @@ import numpy as np
 
 from crossbook.linking.default.arrays import Floats
 from crossbook.search.expansion import Expansion
+from crossbook.search.feedback import gather_feedback
 from crossbook.search.query import Query
 from crossbook.search.shelf import Shelf
-from crossbook.search.signals import Signals, gather_feedback, gather_signals
+from crossbook.search.signals import Signals, gather_signals
 
-_LEAST_CHANCE = 0.12
+_LEAST_CHANCE = 0.08
 """Low, since a right answer withheld costs more than a doubtful one that is marked as such."""
 _TEMPERATURE = 4.0
 _LEAST_SHARE_OF_THE_BEST = 0.01
+_VARIED_PLACES, _SAMENESS = 2, 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,34 +31,24 @@ class Weights:
 
 
 WITH_MODEL = Weights(
-    first_pass=(7.59, 8.78, 10.03, 9.16, 3.49, 1.04, 0.3, 2.98, 0.8, 1.01, 1.49, 0.34, 0.01, 0.5, 0.51),
-    second_pass=(
-        4.7,
-        5.59,
-        6.7,
-        4.39,
-        2.63,
-        0.81,
-        0.25,
-        2.57,
-        0.59,
-        0.69,
-        1.56,
-        0.28,
-        0.1,
-        0.5,
-        0.95,
-        5.32,
-        3.55,
-        0.82,
+    first_pass=(
+        9.52, 11.51, 3.5, 6.82, 1.42, 1.05, 0.0, 0.61, 0.78, 0.91, 0.0, 0.56, 0.21, 0.5, 1.36, 7.28, 9.18,
+        1.87, 1.08,
     ),
-    evidence=(10.47, 1.67, 2.79, 4.63, 5.69, 1.92, -11.15),
-)
+    second_pass=(
+        5.5, 6.39, 5.24, 2.56, 0.01, 0.73, 0.0, 0.7, 0.58, 0.74, 0.0, 0.47, 0.22, 0.5, 1.66, 7.34, 8.18,
+        1.69, 0.49, 0.38, 0.18, 0.32, 0.39, 4.31,
+    ),
+    evidence=(11.04, 0.64, 3.86, 3.61, 4.98, 2.52, 1.11, -11.33),
+)  # fmt: skip
 WITHOUT_MODEL = Weights(
-    first_pass=(0.0, 0.0, 0.0, 0.0, 0.0, 1.84, 0.56, 4.19, 0.91, 1.35, 6.18, 0.53, 0.0, 1.58, 0.98),
+    first_pass=(
+        0.0, 0.0, 0.0, 0.0, 0.0, 1.9, 0.3, 1.49, 1.79, 0.9, 7.53, 0.65, 0.2, 0.88, 1.81, 0.0, 9.15, 3.27,
+        1.21,
+    ),
     second_pass=(),
-    evidence=(0.0, 0.0, 0.0, 0.0, 5.48, 0.9, -2.49),
-)
+    evidence=(0.0, 0.0, 0.0, 0.0, 4.78, 2.33, 0.0, -1.81),
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,15 +84,21 @@ def rank(query: Query, shelves: Sequence[Shelf], expansions: Sequence[Expansion]
 
 
 def best_sections(scores: Floats, shelf: Shelf) -> Iterator[tuple[int, float]]:
-    """Best first, each with its share of the best one's worth. One that overlaps a better one is left out."""
-    shares = np.exp((scores - scores.max(initial=-1e9)) / _TEMPERATURE)
-    close = np.flatnonzero(shares >= _LEAST_SHARE_OF_THE_BEST)
-    listed = np.zeros(len(shelf), bool)
-    for section in close[np.argsort(-scores[close], kind="stable")].tolist():
-        within = listed[section : shelf.outline.end[section]]
-        if not within.any():
-            within[:] = True
-            yield section, float(shares[section])
+    """Best first, each with its share of the best one's worth. One that overlaps a better one is left out.
+
+    Sections lose a little for being like the first two, so that one wrong guess does not fill the top of the list.
+    """
+    best, left = scores.max(initial=-1e9), scores.copy()
+    for place in range(len(shelf)):
+        section = int(left.argmax())
+        share = math.exp((left[section] - best) / _TEMPERATURE)
+        if share < _LEAST_SHARE_OF_THE_BEST:
+            return
+        yield section, share
+        left[: section + 1][shelf.outline.end[: section + 1] > section] = -np.inf
+        left[section : shelf.outline.end[section]] = -np.inf
+        if place < _VARIED_PLACES:
+            left -= _SAMENESS * np.maximum(shelf.topics @ shelf.topics[section], 0) ** 2
 
 
 def _weights(query: Query) -> Weights:

@@ -14,10 +14,12 @@ from scipy import sparse
 from crossbook.linking.default.arrays import Floats, Positions, tally, unit
 from crossbook.linking.default.outline import Outline
 from crossbook.search.index import BookIndex, Codes
+from crossbook.search.spelling import script_of
 from crossbook.translation.termbase import Termbase, analyzer_for
 
 _LEAST_SPREAD = 0.01
 """A lone text is its own mean."""
+_WORDS_TO_TELL_A_SCRIPT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,7 @@ class Shelf:
         self.positions = np.concatenate([np.flatnonzero(volume.visible) for volume in volumes])
         self.outline = _forest(volumes)
         self.title_repeats = np.concatenate([volume.index.title_repeats[volume.visible] for volume in volumes])
-        self.titles = unit(np.concatenate([v.index.title_codes[v.visible] for v in volumes]).astype(np.float32))
+        self.titles = Space(np.concatenate([volume.index.title_codes[volume.visible] for volume in volumes]))
         shown = [(volume.index, volume.visible, volume.visible[volume.index.passage_sections]) for volume in volumes]
         self.passages = Space(np.concatenate([index.passage_codes[kept] for index, _, kept in shown]))
         sizes = np.concatenate([np.bincount(index.passage_sections)[visible] for index, visible, _ in shown])
@@ -84,6 +86,7 @@ class Shelf:
         """In own text and title. (section x concept)"""
         self.concept_totals = self.concept_counts.sum(axis=0)
         self.forms = _forms(volumes)
+        self.script = script_of("".join(self.forms[:_WORDS_TO_TELL_A_SCRIPT]))
 
     def __len__(self) -> int:
         return len(self.positions)

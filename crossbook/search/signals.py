@@ -1,6 +1,5 @@
 """What speaks for each section of a shelf as the answer to a query."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from crossbook.linking.default.arrays import Floats, unit
 from crossbook.search.expansion import Expansion
 from crossbook.search.query import Query
 from crossbook.search.shelf import Shelf
+from crossbook.search.spelling import script_of
 
 SIGNALS = (
     "passage",
@@ -28,9 +28,20 @@ SIGNALS = (
     "has text",
     "is not huge",
     "is no chapter",
+    "title is very like",
+    "Okapi, for a long query",
+    "words covered below",
+    "has sections below",
 )
-FEEDBACK = ("like the best in other languages", "its parent is", "like the best in its own language")
-EVIDENCE = ("passage", "passage stands out", "title stands out", "topic", "words covered", "the query is long")
+EVIDENCE = (
+    "passage",
+    "passage stands out",
+    "title stands out",
+    "topic",
+    "words covered",
+    "the query is long",
+    "the query is in another script",
+)
 
 _SHORT_QUERY, _LONG_QUERY = 2, 20
 _TITLE_MENTIONS = 5
@@ -39,9 +50,9 @@ _SMOOTHING = 800
 _LEAST_TOKENS = 60_000
 """A smaller shelf is scored as if other words made up the rest, so that scores keep their scale."""
 _FULL_TEXT, _HUGE_TEXT = 400, 1500
-_NO_LEAD = 60.0
-_FEEDBACK_WITHIN = 3.0
-"""Sections this close to the best score lend their topic to the second pass."""
+_LIKE_TITLE = 0.4
+_K1, _B = 1.2, 0.75
+_SURE_MENTION = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +68,11 @@ class Signals:
 
 
 def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
-    passage, title, topic = np.zeros((3, len(shelf)), np.float32)
+    passage, title, title_apart, topic = np.zeros((4, len(shelf)), np.float32)
     if query.vector is not None:
         passage = np.maximum.reduceat(shelf.passages.vectors @ query.vector, shelf.first_passages)
-        title = shelf.titles @ query.vector
+        title = shelf.titles.vectors @ query.vector
+        [title_apart] = shelf.titles.compare(query.vector[None])
         topic = shelf.topics @ unit((query.vector - shelf.passages.mean)[None])[0]
     below = _best_child(passage, shelf)
     is_long = np.interp(np.log(max(len(query.words), 1)), np.log([_SHORT_QUERY, _LONG_QUERY]), [0, 1])
@@ -78,6 +90,8 @@ def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
     share_of_title = np.minimum(in_title[words].sum(axis=0) / np.maximum(shelf.title_lengths, 1), 1)
     outline = shelf.outline
     length = outline.own_length + 10
+    has_children = outline.end > outline.positions + 1
+    covered_below = _best_child(covered, shelf)
     values = [
         passage,
         below,
@@ -93,40 +107,24 @@ def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
         -np.log(shelf.title_repeats),
         np.log(np.minimum(length / _FULL_TEXT, 1)),
         -np.log(np.maximum(length / _HUGE_TEXT, 1)),
-        -1.0 * ((outline.depth == 0) & (outline.end > outline.positions + 1)),
+        -1.0 * ((outline.depth == 0) & has_children),
+        np.maximum(title_apart - _LIKE_TITLE, 0),
+        _okapi(counts[words], sureness[words], shelf) * is_long,
+        covered_below,
+        has_children,
     ]
-    covered = np.maximum(covered, _best_child(covered, shelf))
     nearest = np.maximum(passage, below)
     evidence = [
         nearest,
         nearest - np.median(passage),
         title - np.median(title),
         topic,
-        covered,
+        np.maximum(covered, covered_below),
         np.full(len(shelf), is_long),
+        # The model puts a word further from its translation if the two share no letters.
+        np.full(len(shelf), query.vector is not None and script_of(query.text) != shelf.script),
     ]
     return Signals(np.array(values, np.float32), np.array(evidence, np.float32))
-
-
-def gather_feedback(shelves: Sequence[Shelf], scores: Sequence[Floats]) -> list[Floats]:
-    """How much each section is like those that came first. For each shelf, (feedback x section).
-
-    A short query says little to the model, but the section that it finds in any one language says a lot.
-    """
-    bests = np.array([score.max() for score in scores])
-    topics = np.zeros((len(shelves), shelves[0].topics.shape[1]), np.float32)
-    for topic, shelf, score, best in zip(topics, shelves, scores, bests, strict=True):
-        near = np.flatnonzero(score > best - _FEEDBACK_WITHIN)
-        topic += np.exp(score[near] - best) @ shelf.topics[near]
-    found = []
-    for number, shelf in enumerate(shelves):
-        # Another language is trusted as far as it has the better answer.
-        lead = np.where(np.arange(len(shelves)) == number, -_NO_LEAD, bests - bests[number])
-        trust = 1 / (1 + np.exp(-lead.max() / 2))
-        both = np.array([np.exp(lead - lead.max()) @ topics, topics[number]], np.float32)
-        like_others, like_own = unit(both) @ shelf.topics.T
-        found.append(np.array([trust * like_others, trust * like_others[shelf.outline.parent], like_own], np.float32))
-    return found
 
 
 def mentions(terms: sparse.csr_array, shelf: Shelf) -> tuple[Floats, Floats]:
@@ -139,6 +137,14 @@ def prominence(counts: Floats, shelf: Shelf) -> Floats:
     """Query likelihood without its length term: high where a section has many of all mentions. (piece x section)"""
     tokens = max(float(shelf.outline.own_length.sum()), _LEAST_TOKENS)
     return np.asarray(np.log1p(counts * (tokens / _SMOOTHING / (counts.sum(axis=1, keepdims=True) + 1))))
+
+
+def _okapi(counts: Floats, sureness: Floats, shelf: Shelf) -> Floats:
+    """BM25 as a share of the most that the words could score."""
+    sections = np.count_nonzero(counts > _SURE_MENTION, axis=1)
+    worth = np.log((len(shelf) + 1) / (sections + 0.5)) * (sections > 0) * sureness
+    lengths = shelf.outline.own_length / max(shelf.outline.own_length.mean(), 1)
+    return np.asarray(worth @ (counts / (counts + _K1 * (1 - _B + _B * lengths))) / max(worth.sum(), 1e-6))
 
 
 def _best_child(values: Floats, shelf: Shelf) -> NDArray[np.float32]:

@@ -1,6 +1,7 @@
 """Tells a query's language, and writes it as the collection would. That is why accents and case do not matter."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
@@ -15,6 +16,12 @@ _FUNCTION_WORD = 3
 """Counts as so many more letters: content words are often shared between languages."""
 _MOST_WORDS_MENDED = 4
 """A longer query survives a typing error, and has more sound words that the books happen to lack."""
+
+
+def script_of(text: str) -> str:
+    """Of most of its letters, by the first word of their Unicode names: "LATIN", "CYRILLIC", "CJK"."""
+    scripts = Counter(unicodedata.name(letter, "").partition(" ")[0] for letter in text if letter.isalpha())
+    return max(scripts, key=scripts.__getitem__, default="")
 
 
 class _Words:

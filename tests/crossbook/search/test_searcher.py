@@ -11,8 +11,10 @@ from crossbook.glossaries.types import Concept, Glossary
 from crossbook.linking.default import storage
 from crossbook.linking.default.linker import DefaultLinker
 from crossbook.search.concepts import Selection, shared_concepts
+from crossbook.search.feedback import gather_feedback
 from crossbook.search.index import BookIndex, build_index
 from crossbook.search.query import QueryEncoder
+from crossbook.search.ranking import best_sections
 from crossbook.search.searcher import Searcher
 from crossbook.search.shelf import Shelf, Volume
 from crossbook.translation.termbase import Termbase
@@ -84,6 +86,13 @@ def demo():
         ("Konfidenzintervall", "en", "4.3"),
         ("What is a confidence interval?", "de", "5.3"),
         ("intervalo de confianza", "fr", "4.3"),
+        ("доверительный интервал", "en", "4.3"),
+        ("условная вероятность", "en", "3.2"),
+        ("置信区间", "en", "4.3"),
+        ("中位数", "en", "2.2"),
+        ("신뢰 구간", "en", "4.3"),
+        ("ช่วงความเชื่อมั่น", "en", "4.3"),
+        ("güven aralığı", "en", "4.3"),
         ("فترة الثقة", "en", "4.3"),
         ("信頼区間", "en", "4.3"),
         ("Stichproben mit Zurücklegen aus den eigenen Daten ziehen: der Bootstrap", "en", "4.4"),
@@ -107,9 +116,33 @@ def test_a_typing_error_is_mended_but_another_ending_is_not(demo):
     assert demo.searcher.read("Standardabweichungs").text == "standardabweichungs"
 
 
-@pytest.mark.parametrize("text", ["recipe for apple pie", "die Französische Revolution", "the of and", "?", "\x00"])
+@pytest.mark.parametrize(
+    "text", ["recipe for apple pie", "die Französische Revolution", "Французская революция", "the of and", "?", "\x00"]
+)
 def test_what_the_books_do_not_cover_finds_nothing(demo, text):
     assert demo.find(text, "en") == []
+
+
+@pytest.mark.parametrize("text", ["рецепт яблочного пирога", "苹果派的做法", "光合作用"])
+def test_a_stray_query_in_another_script_is_never_sure_of_its_results(demo, text):
+    assert max((hit.score for hit in demo.hits(text, "en")), default=0) < 0.5
+
+
+def test_the_best_section_of_one_language_votes_for_its_counterpart_in_another(demo):
+    english, german, _ = shelves = demo.searcher.shelves
+    scores = [np.zeros(len(shelf), np.float32) for shelf in shelves]
+    scores[0][demo.ids["en"].index("4.3")] = 20
+    by_trust = gather_feedback(shelves, scores)[1][0]
+    assert (english.language, german.language) == ("en", "de")
+    assert demo.ids["de"][by_trust.argmax()] == "5.3"
+
+
+def test_of_two_close_runners_up_the_one_that_is_unlike_the_first_comes_second():
+    texts = {"Mäuse": TEXTS["Mäuse"], "Die Maus": TEXTS["Mäuse"], "Abfragen": TEXTS["Abfragen"]}
+    book = Book(id="b", language="de", sections=[Section(id=t, title=t, text=text) for t, text in texts.items()])
+    [shelf] = Library([book], encoder=load_encoder(DEFAULT_MODEL)).searcher.shelves
+    assert [at for at, _ in best_sections(np.array([5, 4.9, 4.8], np.float32), shelf)] == [0, 2, 1]
+    assert [at for at, _ in best_sections(np.array([5, 4.9, 2], np.float32), shelf)] == [0, 1, 2]
 
 
 def test_no_result_holds_another(demo):
