@@ -17,7 +17,8 @@ from crossbook.linking.methods import Method, make_linker
 from crossbook.linking.types import Linker
 
 _METHOD: TypeAdapter[Method] = TypeAdapter(Method)
-_CACHED_VECTOR_BYTES = 200 << 20
+_CACHED_VECTOR_BYTES = 40 << 20
+"""As stored: about 25 books. In use they take five times as much."""
 
 
 @dataclass(frozen=True)
