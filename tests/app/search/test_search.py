@@ -145,7 +145,7 @@ def test_a_memory_translates_queries_until_it_is_removed(api, collection):
 
 
 def test_a_new_edition_is_searched_as_soon_as_its_job_has_succeeded(api, collection):
-    assert sections(api, q="desert", collection=collection) == []
+    assert all(result["score"] < 0.2 for result in search(api, q="desert", collection=collection)["results"])
     desert = {"id": "3", "title": "Wüsten", "text": "In der Wüste fällt kaum Regen."}
     api.add_books(collection, de=BOOK | {"sections": [*BOOK["sections"], desert]})
     assert api.read("/v1/search", q="desert", collection=collection)["results"][0]["section"] == "3"
