@@ -17,15 +17,18 @@ class DefaultMethod(BaseModel):
     name: Literal["default"] = "default"
 
 
+def _named(value: object) -> object:
+    if isinstance(value, str):
+        return {"name": value}
+    # Only the thesis method has settings.
+    if isinstance(value, dict) and "name" not in value:
+        return {"name": "thesis" if value else "default", **value}
+    return value
+
+
 MethodName = Literal["default", "thesis"]
 MethodConfig = Annotated[DefaultMethod | ThesisMethod, Field(discriminator="name")]
-Method = Annotated[
-    MethodConfig,
-    BeforeValidator(
-        lambda value: {"name": value} if isinstance(value, str) else value,
-        json_schema_input_type=MethodName | MethodConfig,
-    ),
-]
+Method = Annotated[MethodConfig, BeforeValidator(_named, json_schema_input_type=MethodName | MethodConfig)]
 """A method's config; its bare name stands for its defaults."""
 
 
