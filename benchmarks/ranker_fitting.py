@@ -21,8 +21,8 @@ from crossbook.evaluation.types import MATCH
 from crossbook.linking import default
 from crossbook.linking.default.arrays import Floats
 from crossbook.linking.default.candidates import CANDIDATES
+from crossbook.linking.default.kinship import KINSHIP
 from crossbook.linking.default.ranker import Calibration, Ranker, Scaling, shipped_file
-from crossbook.linking.default.signals import KINSHIP
 
 MEMBERS, UNITS = 5, 56
 EPOCHS, BATCH, STEP, DECAY, DROPOUT = 12, 32, 0.004, 0.4, 0.1

@@ -23,7 +23,7 @@ from crossbook.linking.types import LINKS_PER_BOOK, Links
 from crossbook.progress import Progress, unwatched
 from crossbook.vsm.phrases import CompiledGlossary
 
-_VERSION = 3
+_VERSION = 4
 """Raise it with any change to the code that changes vectors or links."""
 MOST_SECTIONS_AT_ONCE = 3200
 _MOST_REMEMBERED_TERMS = 100_000
@@ -38,12 +38,8 @@ class DefaultLinker:
         if self.ranker.with_model != (encoder is not None):
             self.ranker = Ranker.model_validate_json(shipped_weights(encoder is not None))
         terms = [concept.terms for concept in glossary.concepts] if glossary else None
-        parts = (_VERSION, terms, encoder and encoder.fingerprint)
-        self.vectors_fingerprint = hashlib.sha256(ascii(parts).encode()).hexdigest()
-        """Changes whenever the results of `prepare` could; the weights have no part in it."""
-        self.fingerprint = hashlib.sha256(
-            (self.vectors_fingerprint + self.ranker.model_dump_json()).encode()
-        ).hexdigest()
+        parts = (_VERSION, terms, encoder and encoder.fingerprint, self.ranker.model_dump_json())
+        self.fingerprint = hashlib.sha256(ascii(parts).encode()).hexdigest()
         # Books of one subject and language share most of their terms.
         self._remembered_terms: dict[int, bytes] = {}
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from scipy.special import expit
 
 from crossbook.linking.default.arrays import Floats, blocks
-from crossbook.linking.default.signals import KINSHIP
+from crossbook.linking.default.kinship import KINSHIP
 
 _CONTEXT = 10
 _SOURCES_AT_ONCE = 16

@@ -16,6 +16,7 @@ from crossbook.linking.default.arrays import (
     with_values,
 )
 from crossbook.linking.default.candidates import Signals, choose_candidates
+from crossbook.linking.default.kinship import KINSHIP, clarity, kinship
 from crossbook.linking.default.outline import Outline
 from crossbook.linking.default.similarity import (
     centre,
@@ -27,8 +28,6 @@ from crossbook.linking.default.similarity import (
     weighted,
 )
 from crossbook.linking.default.vectors import Vectors
-
-KINSHIP = "kinship of the books"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +84,8 @@ def _compare_subtrees(
 ) -> _Directions:
     """Each section with all below it. This comparison also chooses the candidates."""
     plain_terms, terms = translated_cosines(topics(a), topics(b), lexicon)
-    pooled = standard(_cosines(_passage_shares(a) @ passages[0], _passage_shares(b) @ passages[1]))
+    centred_passages = _cosines(_passage_shares(a) @ passages[0], _passage_shares(b) @ passages[1])
+    pooled = standard(centred_passages)
     content = _blend(standard(terms), pooled, paths)
     both = _Directions(
         choose_candidates(content, a.outline, b.outline, wanted), choose_candidates(content.T, b.outline, a.outline, {})
@@ -97,9 +97,9 @@ def _compare_subtrees(
     both.add("absolute terms", plain_terms)
     both.add("absolute centred terms", terms)
     both.add("absolute passages", plain_passages)
-    # Terms hold up better than passages in a language that the model knows less well.
-    kinship = (_kinship(plain_terms) + _kinship(plain_passages if passages[0].size else plain_terms)) / 2
-    both.there.values[KINSHIP] = both.back.values[KINSHIP] = kinship
+    # Plain passages tell small books apart; the other two hold up in a language that the model knows less well.
+    likenesses = [plain_terms, plain_passages, centred_passages] if passages[0].size else [plain_terms]
+    both.there.values[KINSHIP] = both.back.values[KINSHIP] = kinship(likenesses, clarity(a, b, lexicon))
     return both
 
 
@@ -133,12 +133,6 @@ def _absolute_passages(a: Vectors, b: Vectors) -> Floats:
     pooled_a, pooled_b = (unit(_passage_shares(book) @ book.passages.encodings.vectors) for book in (a, b))
     chance = min(float(a.vocabulary.encodings.mean @ b.vocabulary.encodings.mean), 0.9)
     return np.asarray((pooled_a @ pooled_b.T - chance) / (1 - chance), np.float32)
-
-
-def _kinship(absolute: Floats) -> Floats:
-    """Whether the books share a subject: how close the better half of the smaller book comes to the other."""
-    best = np.sort(absolute.max(axis=int(absolute.shape[0] <= absolute.shape[1])))
-    return np.full((1, 1), best[len(best) // 2 :].mean(), np.float32)
 
 
 def _flow(own: Floats, source: Outline, target: Outline) -> Floats:

@@ -192,5 +192,4 @@ def test_the_fingerprint_follows_glossary_model_and_weights(linker, glossary, en
     refitted = DefaultLinker(None, encoder, weights)
     others = [refitted, DefaultLinker(glossary, encoder), DefaultLinker(None, None)]
     assert len({one.fingerprint for one in (linker, DefaultLinker(None, encoder), *others)}) == 4
-    assert refitted.vectors_fingerprint == linker.vectors_fingerprint
     assert DefaultLinker(None, None, weights).fingerprint == others[-1].fingerprint
