@@ -1,6 +1,7 @@
 """What `crossbook worker` and `crossbook serve` start."""
 
 import asyncio
+import os
 import sys
 
 from threadpoolctl import threadpool_limits
@@ -15,6 +16,7 @@ from worker.running import run_worker
 
 
 def main() -> None:
+    os.nice(19)  # On a shared machine, students' requests go first. The model's threads inherit it.
     try:
         settings = load_settings()
         configure_logging(settings.log_level)

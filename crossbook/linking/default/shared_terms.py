@@ -24,7 +24,7 @@ class SharedTerms:
         self._pairs = np.stack([in_a, in_b], axis=1).astype(np.int32)
         self._telling = sure**3 * np.sqrt(_telling(a.vocabulary)[in_a] * _telling(b.vocabulary)[in_b])
         self._weights = _prominence(a)[:, in_a], _prominence(b)[:, in_b]
-        self._words = np.hstack([_end_words(a.vocabulary)[in_a], -1 - _end_words(b.vocabulary)[in_b]])
+        self._words = np.hstack([a.vocabulary.end_words[in_a], -1 - b.vocabulary.end_words[in_b]])
 
     def from_a(self, targets: Positions) -> Positions:
         """(source x rank x TERMS_PER_LINK x 2)"""
@@ -73,10 +73,3 @@ def _telling(vocabulary: Vocabulary) -> Floats:
     is_letter = np.array([len(stem) == 1 and stem < "\u2e80" for stem in vocabulary.stems], bool)
     bonus = (1 + 0.5 * is_concept) * (1 + vocabulary.is_in_a_title) * (1 + 2 * vocabulary.is_phrase)
     return np.asarray(repetition * bonus * ~is_letter, np.float32)
-
-
-def _end_words(vocabulary: Vocabulary) -> Positions:
-    """A number for each term's first word and for its last. (term x 2)"""
-    numbers: dict[str, int] = {}
-    ends = (word for stem in vocabulary.stems for word in (stem.partition(" ")[0], stem.rpartition(" ")[2]))
-    return np.array([numbers.setdefault(word, len(numbers)) for word in ends], np.int32).reshape(-1, 2)

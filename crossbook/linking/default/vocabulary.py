@@ -54,6 +54,13 @@ class Vocabulary:
         return np.array([" " in stem for stem in self.stems], bool)
 
     @cached_property
+    def end_words(self) -> Positions:
+        """A number for each term's first word and for its last. (term x 2)"""
+        numbers: dict[str, int] = {}
+        ends = (word for stem in self.stems for word in (stem.partition(" ")[0], stem.rpartition(" ")[2]))
+        return np.array([numbers.setdefault(word, len(numbers)) for word in ends], np.int32).reshape(-1, 2)
+
+    @cached_property
     def is_in_a_title(self) -> NDArray[np.bool_]:
         return np.bincount(self.title_counts.indices, minlength=len(self.stems)) > 0
 
