@@ -1,6 +1,6 @@
 """What each group of signals is worth: the default method's quality when its ranker is fitted without them.
 
-python -m benchmarks.ablation SHARED
+python -m benchmarks.ablation DATA
 """
 
 import sys

@@ -1,6 +1,6 @@
 """The CPU time that each book other than a PDF takes to read, with the child process and the language detection.
 
-python -m benchmarks.documents SHARED
+python -m benchmarks.documents DATA
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Whether one book in several formats, and one book in two languages, link to each other's matching sections.
 
-    python -m benchmarks.formats SHARED
+    python -m benchmarks.formats DATA
 
 Sections of en-quene match if they have the same title, and that title occurs once in each form. Sections of the
 two Belzile books match by `BELZILE`. A source counts if both it and its match hold text, children included.

@@ -1,6 +1,6 @@
 """Time and memory of the default method alone, without a database, on two threads as in the worker.
 
-python -m benchmarks.linking_speed SHARED
+python -m benchmarks.linking_speed DATA
 """
 
 import resource

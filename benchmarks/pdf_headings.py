@@ -1,6 +1,6 @@
 """How well the top two levels of headings are recovered from a PDF whose bookmarks are removed.
 
-    python -m benchmarks.pdf_headings SHARED [MORE.pdf ...]
+    python -m benchmarks.pdf_headings DATA [MORE.pdf ...]
 
 The bookmarks are the answer. A heading is right if its depth and title agree and its page is at most one off.
 """

@@ -1,6 +1,6 @@
 """Whether the terms of a back-of-book index improve links.
 
-    python -m benchmarks.pdf_index SHARED
+    python -m benchmarks.pdf_index DATA
 
 One labelled book, fr-exo7-analyse, also comes as a PDF with an index. Its terms are added to the text or to the title
 of the sections that they point to, and the labelled links from and to that book are scored with the default method.

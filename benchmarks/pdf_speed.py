@@ -1,6 +1,6 @@
 """CPU time to convert a PDF, against the time pypdfium2 takes to read its text and font sizes.
 
-    python -m benchmarks.pdf_speed SHARED [MORE.pdf ...]
+    python -m benchmarks.pdf_speed DATA [MORE.pdf ...]
 
 The baseline is the cheapest way to those two: one call for a page's text, and one raw call for each character's size.
 It leaves out the text matrix, without which many files report a size of 1.

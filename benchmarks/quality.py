@@ -1,6 +1,6 @@
 """The default method's link quality, each figure from weights that never saw what they are scored on.
 
-python -m benchmarks.quality SHARED [--model MODEL]
+python -m benchmarks.quality DATA [--model MODEL]
 """
 
 import argparse

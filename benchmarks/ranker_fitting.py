@@ -1,6 +1,6 @@
 """Fits the default method's weights on all labels and writes them into the package.
 
-python -m benchmarks.ranker_fitting SHARED
+python -m benchmarks.ranker_fitting DATA
 """
 
 import json

@@ -1,6 +1,6 @@
 """Fits the weights of term links on the training labels and writes them into the package.
 
-python -m benchmarks.term_fitting SHARED
+python -m benchmarks.term_fitting DATA
 """
 
 import sys

@@ -1,6 +1,6 @@
 """The precision of term links, on books that the ranker was not fitted on.
 
-python -m benchmarks.term_links SHARED
+python -m benchmarks.term_links DATA
 """
 
 import sys

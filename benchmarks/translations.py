@@ -1,6 +1,6 @@
 """How often a section's translation is its first link, with the target's chapters shuffled. Uses the shipped weights.
 
-python -m benchmarks.translations SHARED
+python -m benchmarks.translations DATA
 """
 
 import random

@@ -13,6 +13,8 @@ ADMIN_ONLY = {
     "GET /v1/admin/keys",
     "DELETE /v1/admin/keys/{id}",
     "GET /metrics",
+    "POST /v1/admin/collections/{id}/refit",
+    "DELETE /v1/admin/collections/{id}/refit",
 }
 
 
@@ -43,13 +45,13 @@ def test_every_admin_route_refuses_strangers_and_readers(api, public, private):
         assert reader.request(method, address).status_code == 403, name
 
 
-def test_every_admins_route_refuses_teachers(api, private):
-    teacher = api.as_role("teacher", private)
-    refused = {
-        name
-        for name, method, address in operations(api, private)
-        if name in ADMIN_ONLY and teacher.request(method, address, json={}).status_code == 403
-    }
+def test_a_teacher_is_refused_by_the_admins_routes_and_by_no_other(api):
+    own = api.new_collection()
+    api.add_books(own, en=sample("en", slice(4, 5)), de=sample("de", slice(5, 6)))
+    teacher = api.as_role("teacher", own)
+    routes = sorted(operations(api, own), key=lambda route: route[1] == "delete")
+
+    refused = {name for name, method, address in routes if teacher.request(method, address).status_code in (401, 403)}
 
     assert refused == ADMIN_ONLY
 

@@ -1,5 +1,6 @@
 """One real Chromium for all browser tests."""
 
+import os
 import shutil
 
 import pytest
@@ -10,7 +11,9 @@ from playwright.sync_api import sync_playwright
 @pytest.fixture(scope="session")
 def browser():
     chromium = shutil.which("chromium")
-    assert chromium, "The browser tests need `chromium` on the PATH: apt-get install chromium."
+    if chromium is None and not os.environ.get("CI"):
+        pytest.skip("The browser tests need `chromium` on the PATH: apt-get install chromium.")
+    assert chromium, "CI must install Chromium."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
