@@ -47,7 +47,8 @@ def _locale(code: str) -> Locale:
 
 @cache
 def _codes() -> dict[str, str]:
-    known = {code: code for code in Locale("en").languages if code.isalpha() and code not in ("und", "mul", "zxx")}
+    named = map(str, Locale("en").languages)
+    known = {code: code for code in named if code.isalpha() and code not in ("und", "mul", "zxx")}
     aliases = {old: new.split("_")[0] for old, new in get_global("language_aliases").items()}
     codes = known | {old: new for old, new in aliases.items() if new in known}
     return {tag: _MERGED.get(code, code) for tag, code in codes.items()}

@@ -43,7 +43,7 @@ def back_up(database: Database, path: Path, progress: Progress = unwatched) -> N
                 progress(done / len(tables))
                 with archive.open(table.name, "w", force_zip64=True) as member:
                     member.writelines(_blocks(connection, table))
-            sequences = dict(connection.execute(text(_SEQUENCES)).all())
+            sequences: dict[str, int] = dict(connection.execute(text(_SEQUENCES)).all())
             archive.writestr(_MANIFEST, json.dumps({"revision": revision, "sequences": sequences}))
         with unfinished.open("rb") as file:
             os.fsync(file.fileno())
