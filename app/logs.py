@@ -40,5 +40,7 @@ def configure_logging(level: str) -> None:
     handler.setFormatter(TerminalFormatter() if sys.stderr.isatty() else JsonFormatter())
     logging.basicConfig(handlers=[handler], level=max(logging.WARNING, logging.getLevelName(level.upper())), force=True)
     logging.captureWarnings(True)
+    # No formatter prints these, and finding them costs every request.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     for package in ("app", "worker", "crossbook"):
         logging.getLogger(package).setLevel(level.upper())

@@ -101,7 +101,9 @@ def _api_server(settings: Settings, database: Database, admin_key: str) -> "Serv
     from app.service import Service
 
     app = create_app(Service(settings, database, admin_key))
-    gc.freeze()  # Collections would otherwise walk every imported module, in the middle of a request.
+    # Garbage collections would otherwise walk every imported module, and every request in flight many times over.
+    gc.freeze()
+    gc.set_threshold(20_000)
     config = uvicorn.Config(
         app, log_config=None, access_log=False, server_header=False, ws="none", timeout_graceful_shutdown=_GRACE_SECONDS
     )

@@ -16,7 +16,7 @@ from worker.running import run_worker
 
 
 def main() -> None:
-    os.nice(5)  # On a shared machine, students' requests go first. The model's threads inherit it.
+    os.nice(10)  # On a shared machine, students' requests go first. The model's threads inherit it.
     try:
         settings = load_settings()
         configure_logging(settings.log_level)

@@ -6,6 +6,9 @@ import orjson
 
 from app.db.reader import Batcher, Reader
 
+_BATCH = 12
+"""Small, so that PostgreSQL reads the next batch while this process answers the last."""
+
 _READ = """
 SELECT asked.number, found.target, found.packed
 FROM jsonb_array_elements(%s::jsonb) WITH ORDINALITY AS asked(lookup, number), LATERAL (
@@ -30,7 +33,7 @@ class Lookup(NamedTuple):
 class LinkStore:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self.read = Batcher(self._read_all).ask
+        self.read = Batcher(self._read_all, most=_BATCH).ask
         """For a lookup, the packed links into each target analysis."""
 
     async def _read_all(self, lookups: list[Lookup]) -> list[list[tuple[int, bytes]]]:

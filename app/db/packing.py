@@ -29,5 +29,9 @@ def pack(links: Links, flags: NDArray[np.integer] | int = 0) -> Iterator[tuple[i
     return zip(scores[:, 0].tolist(), map(np.ndarray.tobytes, records), strict=True)
 
 
-def unpack(packed: bytes) -> Iterator[tuple[int, ...]]:
-    return _RECORD.iter_unpack(packed)
+def unpack(packed: bytes, lowest_score: int = 0) -> Iterator[tuple[int, ...]]:
+    """Best first."""
+    for record in _RECORD.iter_unpack(packed):
+        if record[0] < lowest_score:
+            return
+        yield record

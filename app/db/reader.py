@@ -47,8 +47,9 @@ async def _fetch(connection: psycopg.AsyncConnection[Any], query: LiteralString,
 class Batcher(Generic[Question, Answer]):
     """Collects the questions asked while a query runs into the next one. No answer is older than its question."""
 
-    def __init__(self, answer_all: Callable[[list[Question]], Awaitable[Sequence[Answer]]]) -> None:
+    def __init__(self, answer_all: Callable[[list[Question]], Awaitable[Sequence[Answer]]], most: int = 10_000) -> None:
         self._answer_all = answer_all
+        self._most = most
         self._waiting: list[tuple[Question, asyncio.Future[Answer]]] = []
         self._runner: asyncio.Task[None] | None = None
 
@@ -61,8 +62,8 @@ class Batcher(Generic[Question, Answer]):
 
     async def _run(self) -> None:
         try:
-            while batch := self._waiting:
-                self._waiting = []
+            while batch := self._waiting[: self._most]:
+                del self._waiting[: self._most]
                 try:
                     answers = await self._answer_all([question for question, _ in batch])
                 except Exception as error:

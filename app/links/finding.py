@@ -46,9 +46,7 @@ async def find_links(library: Library, source: Place, query: LinksQuery) -> Answ
     lookup = Lookup(source.book.analysis_id, source.card.position, query.lang, lowest_score, [*shelf.published], books)
     stored = [(shelf.published[target], packed) for target, packed in await library.service.links.read(lookup)]
     stored.sort(key=lambda row: row[0].id)  # Settles equal scores the same way on every installation.
-    ranked = [
-        (record[0], book, record) for book, packed in stored for record in unpack(packed) if record[0] >= lowest_score
-    ]
+    ranked = [(record[0], book, record) for book, packed in stored for record in unpack(packed, lowest_score)]
     ranked.sort(key=itemgetter(0), reverse=True)
 
     outlines: dict[str, Outline] = {}
@@ -98,5 +96,5 @@ def _overlaps(better: list[Found], book: BookEntry, card: Card) -> bool:
 
 
 def _terms(source: Outline, target: Outline, record: tuple[int, ...]) -> list[tuple[str, str]]:
-    pairs = zip(record[3::2], record[4::2], strict=True)
-    return [(source.terms[ours], target.terms[theirs]) for ours, theirs in pairs if ours != NO_TERM]
+    ours, theirs = source.terms, target.terms
+    return [(ours[record[at]], theirs[record[at + 1]]) for at in range(3, len(record), 2) if record[at] != NO_TERM]

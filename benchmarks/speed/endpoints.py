@@ -39,12 +39,15 @@ def _time(api: Api, pattern: str) -> Iterator[float]:
     chance = random.Random(pattern)
     books = api.read("/v1/books", collection=COLLECTION, lang="en")["items"]
     concept = api.read(f"/v1/collections/{COLLECTION}/concepts", q="variance", lang="en")["items"][0]["id"]
+    topic = api.read(f"/v1/collections/{COLLECTION}/map")["topics"][0]["id"]
     for _ in range(1 + _REPEATS):
         book = chance.choice(books)["id"]
         chapter = chance.choice(api.read(f"/v1/books/{book}")["sections"])
         section = chance.choice(chapter["sections"] or [chapter])
         owner = "1" if "/jobs/" in pattern else book if "/books/{id}" in pattern else COLLECTION
-        address = pattern.format(id=owner, collection=COLLECTION, book=book, section=quote(section["id"], ""), topic=0)
+        address = pattern.format(
+            id=owner, collection=COLLECTION, book=book, section=quote(section["id"], ""), topic=topic
+        )
         query = {"collection": COLLECTION, "lang": "de", "id": concept}
         query |= {"q": section["title"]} if pattern.endswith("search") else {}
         query |= {"book": book} if "collections" in pattern and pattern.endswith("/links") else {}
@@ -52,7 +55,7 @@ def _time(api: Api, pattern: str) -> Iterator[float]:
         response = api.get(address, params=query, follow_redirects=True)
         yield 1000 * (time.perf_counter() - started)
         if not response.is_success:
-            print(f"{address}: {response.status_code} {response.text[:200]}")
+            raise SystemExit(f"{address}: {response.status_code} {response.text[:200]}")
 
 
 if __name__ == "__main__":
