@@ -1,6 +1,7 @@
 """What `crossbook worker` and `crossbook serve` start."""
 
 import asyncio
+import gc
 import os
 import sys
 
@@ -26,6 +27,7 @@ def main() -> None:
     except SetupError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(SETUP_EXIT_CODE)
+    gc.freeze()  # Keeps the collection after each task short.
     # Tasks share the cores, and one BLAS thread sums in the same order on every run.
     with threadpool_limits(1, user_api="blas"):
         asyncio.run(run_worker(database, settings))

@@ -19,6 +19,7 @@ from app.db.queue import Task, enqueue
 from app.db.tables import CollectionRow
 from app.settings import Settings
 from worker.context import Context
+from worker.memory_use import release_memory
 from worker.sweeping import sweep
 from worker.tasks import perform
 
@@ -40,6 +41,8 @@ async def run_worker(database: Database, settings: Settings) -> None:
 
     def run_task(queued: procrastinate.JobContext, /, **arguments: object) -> None:
         perform(context, queued, **arguments)
+        if queued.job.task_name not in (Task.PLAN, Task.LINK):  # These are frequent, and leave little behind.
+            release_memory()
 
     for task in Task:
         queue.task(name=task.value, pass_context=True)(run_task)

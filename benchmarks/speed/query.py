@@ -42,6 +42,7 @@ def main() -> None:
         served.sql("CHECKPOINT")
         key, paths = api.as_role("reader", COLLECTION, "three").key, _random_queries(served, COLLECTION)
         load("Crossbook, its first second", served.url, key, paths[::-1], 1)
+        load("  warming up", served.url, key, paths[len(paths) // 2 :], 2)
         ours = load("Crossbook", served.url, key, paths, seconds)
         small = load("Crossbook, 3 books", served.url, key, _random_queries(served, "three"), seconds)
         print(f"  p99 against 3 books: {ours.p99_ms / small.p99_ms:.2f}x")

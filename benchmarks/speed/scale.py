@@ -34,9 +34,9 @@ def main() -> None:
             with measured(served, "  then search index, profiles and term links"):
                 wait_until_idle(served)
             _print_size(served)
+            if arguments.peer and len(books) == 1:
+                print(f"  against the peer: {embedding_seconds(arguments.peer, books) / growth.seconds:.2f}x")
             have = size
-    if arguments.peer:
-        print(f"The last step against the peer: {embedding_seconds(arguments.peer, books) / growth.seconds:.2f}x")
 
 
 def _print_size(served: Served) -> None:
