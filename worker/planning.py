@@ -143,10 +143,12 @@ def _complete(db: Session, wish: Wish, wanted: dict[str, AnalysisRow]) -> None:
             return wish.books[job.book_id].analysis_id == wanted[job.book_id].id
         return job.kind != JobKind.RECOMPUTE or _all_published(wish, wanted)
 
+    served = []
     for job in filter(is_served, wish.jobs):
+        served.append(job.id)
         if job.book_id and job.draft is not None:
             wish.books[job.book_id].draft = job.draft
-    if served := [job.id for job in wish.jobs if is_served(job)]:
+    if served:
         rest = func.array_remove(JobRow.waiting_for, wish.collection.id)
         db.execute(update(JobRow).where(JobRow.id.in_(served)).values(waiting_for=rest))
         db.execute(complete_jobs(JobRow.id.in_(served) & (func.cardinality(JobRow.waiting_for) == 0)))

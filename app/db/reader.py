@@ -4,9 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Generic, LiteralString, TypeVar
 
-import orjson
 import psycopg
-from psycopg.types.json import set_json_loads
 
 from app.db.connection import Database
 
@@ -31,7 +29,6 @@ class Reader:
                     # It may have died long ago, in a restart or at a firewall; a new one decides.
                     await self.close()
             self._connection = await psycopg.AsyncConnection.connect(autocommit=True, **self._database.parameters)
-            set_json_loads(orjson.loads, self._connection)
             return await _fetch(self._connection, query, parameters)
 
     async def close(self) -> None:
