@@ -90,6 +90,7 @@ def upgrade() -> None:
         sa.Column("section_count", sa.Integer(), nullable=False),
         sa.Column("page_labels", sa.ARRAY(sa.Text()), nullable=False),
         sa.Column("index", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("strays", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("warnings", sa.ARRAY(sa.Text()), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(
@@ -143,11 +144,12 @@ def upgrade() -> None:
     op.create_index(op.f("analyses_edition_id_index"), "analyses", ["edition_id"], unique=False)
     op.create_table(
         "corrections",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("collection_id", sa.Text(), nullable=False),
         sa.Column(
             "kind", sa.Enum("pin", "add", "reject", name="correctionkind", native_enum=False, length=20), nullable=False
         ),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("collection_id", sa.Text(), nullable=False),
         sa.Column("book_id", sa.Text(), nullable=False),
         sa.Column("identity", sa.Text(), nullable=False),
         sa.Column("section_id", sa.Text(), nullable=False),
@@ -156,7 +158,6 @@ def upgrade() -> None:
         sa.Column("target_identity", sa.Text(), nullable=False),
         sa.Column("target_section_id", sa.Text(), nullable=False),
         sa.Column("target_title", sa.Text(), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(["collection_id"], ["collections.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -271,7 +272,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("edition_id", "position"),
     )
     op.create_table(
+        "vote_ballots",
+        sa.Column("collection_id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("helpful", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["collection_id"], ["collections.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("collection_id", "digest"),
+    )
+    op.create_table(
         "vote_tallies",
+        sa.Column("helpful", sa.Integer(), nullable=False),
+        sa.Column("unhelpful", sa.Integer(), nullable=False),
+        sa.Column("queued", sa.Boolean(), nullable=False),
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("collection_id", sa.Text(), nullable=False),
         sa.Column("book_id", sa.Text(), nullable=False),
@@ -282,9 +294,6 @@ def upgrade() -> None:
         sa.Column("target_identity", sa.Text(), nullable=False),
         sa.Column("target_section_id", sa.Text(), nullable=False),
         sa.Column("target_title", sa.Text(), nullable=False),
-        sa.Column("helpful", sa.Integer(), nullable=False),
-        sa.Column("unhelpful", sa.Integer(), nullable=False),
-        sa.Column("queued", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["collection_id"], ["collections.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
