@@ -95,6 +95,9 @@ class Library:
         outline = await self.service.outlines.of(book)
         return [Place(book, outline, card) for card in outline.cards if self.shows(book, card)]
 
+    async def section_count(self, book: BookEntry) -> int:
+        return len(await self.contents(book)) if book.hidden else book.section_count
+
     async def section(self, book: BookEntry, section_id: str) -> Place:
         outline = await self.service.outlines.of(book)
         card = outline.by_id.get(section_id)

@@ -37,9 +37,9 @@ class Course:
         assert response.status_code == 201, response.text
         return response.json()
 
-    def vote(self, helpful, *ends, times=1):
+    def vote(self, helpful, *ends, times=1, voter=None):
         for _ in range(times):
-            response = self.api.post("/v1/votes", json={"helpful": helpful, **self.link(*ends)})
+            response = self.api.post("/v1/votes", json={"helpful": helpful, "voter": voter, **self.link(*ends)})
             assert response.status_code == 204, response.text
 
     def hide(self, language, section):
@@ -65,7 +65,7 @@ def course_book(language):
 def untouched_course(served):
     """Linked once and shared, so a test must not change its books."""
     course = _shared_course(served)
-    for table in ("corrections", "hidden_sections", "vote_tallies"):
+    for table in ("corrections", "hidden_sections", "vote_tallies", "vote_ballots"):
         served.sql(f"DELETE FROM {table} WHERE collection_id = %s", course.id)
     served.sql("UPDATE books SET draft = false WHERE collection_id = %s", course.id)
     return course

@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 
 from sqlalchemy import select
@@ -15,6 +16,7 @@ from app.db.tables import AnalysisRow, BookRow, EditionRow, FileRow, GlossaryRow
 from crossbook.books.editions import Succession, first_identities, follow_sections
 from crossbook.books.reading import read_book
 from crossbook.books.types import Book
+from crossbook.errors import listing
 from crossbook.glossaries.reading import read_glossary
 from worker.context import READ, Context
 from worker.memories import read_translation_memory
@@ -60,6 +62,7 @@ def _read_book(context: Context, job: JobRow, path: Path, name: str) -> None:
                 digest=digest.hexdigest(),
                 file_id=job.file_id,
                 is_pdf=is_pdf,
+                strays=[asdict(stray) for stray in imported.strays],
                 warnings=imported.warnings,
             )
             store_edition(db, edition, book, succession.identities)
@@ -94,7 +97,8 @@ def _succession(db: Session, latest: EditionRow | None, book: Book) -> Successio
 def _renumbering_warnings(changed_ids: list[str]) -> list[str]:
     if not changed_ids:
         return []
-    return [f"These section ids now name another topic: {_listed(changed_ids)}. Check courses that point to them."]
+    ids = listing(changed_ids, _LISTED_IDS)
+    return [f"These section ids now name another topic: {ids}. Check courses that point to them."]
 
 
 def _keep_hidden(db: Session, edition: EditionRow, succession: Succession) -> list[str]:
@@ -108,12 +112,8 @@ def _keep_hidden(db: Session, edition: EditionRow, succession: Succession) -> li
         )
     if not sections:
         return []
-    ids = _listed([section.id for section in sections.values()])
+    ids = listing([section.id for section in sections.values()], _LISTED_IDS)
     return [f"A hidden section has gone, so the new ones in its place are hidden: {ids}. Check them on the desk."]
-
-
-def _listed(ids: list[str]) -> str:
-    return ", ".join(ids[:_LISTED_IDS]) + (f" and {len(ids) - _LISTED_IDS} more" if len(ids) > _LISTED_IDS else "")
 
 
 def _read_glossary(context: Context, job: JobRow, path: Path, name: str) -> None:

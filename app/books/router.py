@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, File, Form, Path, Query, UploadFile
@@ -29,7 +30,8 @@ async def list_books(
 ) -> Page[BookSummary]:
     """The books of the public collections and of the key's."""
     books = (book for book in library.books(collection) if book.id > (after or "") and lang in (None, book.language))
-    return page_of(map(BookSummary.of, books), limit, lambda book: book.id)
+    summaries = [await BookSummary.of(library, book) for book in islice(books, limit + 1)]
+    return page_of(summaries, limit, lambda book: book.id)
 
 
 @router.get("/{book}")
@@ -37,7 +39,7 @@ async def get_book(book: BookId, library: Anyone) -> BookDetail:
     """A book with its table of contents, which has the section ids that the other endpoints take."""
     entry = library.book(book)
     cards = [place.card for place in await library.contents(entry)]
-    return BookDetail(sections=section_trees(cards), **dict(BookSummary.of(entry)))
+    return BookDetail(sections=section_trees(cards), **dict(await BookSummary.of(library, entry)))
 
 
 @router.get("/{book}/sections/{section}")
@@ -86,7 +88,7 @@ async def change_book(id: BookId, change: BookChange, library: Teacher, db: Tran
     """Show a draft to students, or take a book back."""
     book = library.managed_book(id)
     await set_draft(db, book, change.draft)
-    return BookSummary.of(replace(book, draft=change.draft))
+    return await BookSummary.of(library, replace(book, draft=change.draft))
 
 
 @admin.delete("/books/{id}", status_code=204)

@@ -4,6 +4,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.db.catalog import BookEntry
 from app.db.outlines import Card
+from app.library import Library
 
 
 class BookSummary(BaseModel):
@@ -19,11 +20,12 @@ class BookSummary(BaseModel):
     section_count: int = Field(examples=[214])
 
     @staticmethod
-    def of(book: BookEntry) -> "BookSummary":
-        copied = ("id", "draft", "title", "language", "authors", "license", "url", "section_count")
+    async def of(library: Library, book: BookEntry) -> "BookSummary":
+        copied = ("id", "draft", "title", "language", "authors", "license", "url")
         return BookSummary(
             collection=book.collection_id,
             status="ready" if book.analysis_id else "pending",
+            section_count=await library.section_count(book),
             **{name: getattr(book, name) for name in copied},
         )
 

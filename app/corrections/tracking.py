@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from fastapi import HTTPException
 
 from app.corrections.schemas import LinkAddress, TrackedSection
-from app.db.tables import CorrectionRow, HiddenRow
-from app.db.votes import TallyRow
+from app.db.tables import HiddenRow, OnLink
 from app.library import Library, Place
 
 
@@ -48,12 +47,12 @@ async def link_ends(library: Library, address: LinkAddress) -> LinkEnds:
     )
 
 
-async def track_source(library: Library, row: CorrectionRow | TallyRow | HiddenRow) -> TrackedSection:
+async def track_source(library: Library, row: OnLink | HiddenRow) -> TrackedSection:
     was = TrackedSection(book=row.book_id, id=row.section_id, title=row.title, gone=True)
     return await _track(library, row.collection_id, row.identity, was)
 
 
-async def track_target(library: Library, row: CorrectionRow | TallyRow) -> TrackedSection:
+async def track_target(library: Library, row: OnLink) -> TrackedSection:
     was = TrackedSection(book=row.target_book_id, id=row.target_section_id, title=row.target_title, gone=True)
     return await _track(library, row.collection_id, row.target_identity, was)
 

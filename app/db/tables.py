@@ -136,6 +136,7 @@ class EditionRow(Base):
     section_count: Mapped[int]
     page_labels: Mapped[list[str]]
     index: Mapped[list[Json]] = mapped_column(JSONB, deferred=True)
+    strays: Mapped[list[Json]] = mapped_column(JSONB, deferred=True)
     warnings: Mapped[list[str]]
     created_at: Mapped[Created]
 
@@ -262,17 +263,14 @@ class HiddenRow(Base):
     title: Mapped[str]
 
 
-class CorrectionRow(Base):
-    """A teacher's verdict on a link. It outlives its sections; ids and titles are those of the day it was made."""
+LINK_KEY = ("collection_id", "book_id", "identity", "target_book_id", "target_identity")
 
-    __tablename__ = "corrections"
-    __table_args__ = (
-        Index(None, "collection_id", "book_id", "identity", "target_book_id", "target_identity", unique=True),
-    )
+
+class OnLink:
+    """The columns of a row about a link. It outlives its sections; ids and titles are those of the day it was made."""
 
     id: Mapped[Id]
     collection_id: Mapped[str] = mapped_column(ForeignKey("collections.id", ondelete="CASCADE"))
-    kind: Mapped[CorrectionKind]
     book_id: Mapped[str]
     identity: Mapped[str]
     section_id: Mapped[str]
@@ -281,4 +279,13 @@ class CorrectionRow(Base):
     target_identity: Mapped[str]
     target_section_id: Mapped[str]
     target_title: Mapped[str]
+
+
+class CorrectionRow(OnLink, Base):
+    """A teacher's verdict on a link."""
+
+    __tablename__ = "corrections"
+    __table_args__ = (Index(None, *LINK_KEY, unique=True),)
+
+    kind: Mapped[CorrectionKind]
     created_at: Mapped[Created]

@@ -1,37 +1,32 @@
-"""Students' votes on links. Only sums are kept, so nothing here describes a person."""
+"""Students' votes on links. Nothing here describes a person, or ties one vote to another."""
 
 from sqlalchemy import BigInteger, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.db.tables import Base, Id
+from app.db.tables import LINK_KEY, Base, OnLink
 
 
-class TallyRow(Base):
-    """The votes on one link. Like a correction it outlives its sections; ids and titles are those of the first vote."""
+class TallyRow(OnLink, Base):
+    """The votes on one link."""
 
     __tablename__ = "vote_tallies"
-    __table_args__ = (
-        Index(
-            "vote_tallies_link_index",
-            *("collection_id", "book_id", "identity", "target_book_id", "target_identity"),
-            unique=True,
-        ),
-    )
+    __table_args__ = (Index("vote_tallies_link_index", *LINK_KEY, unique=True),)
 
-    id: Mapped[Id]
-    collection_id: Mapped[str] = mapped_column(ForeignKey("collections.id", ondelete="CASCADE"))
-    book_id: Mapped[str]
-    identity: Mapped[str]
-    section_id: Mapped[str]
-    title: Mapped[str]
-    target_book_id: Mapped[str]
-    target_identity: Mapped[str]
-    target_section_id: Mapped[str]
-    target_title: Mapped[str]
     helpful: Mapped[int]
     unhelpful: Mapped[int]
     queued: Mapped[bool]
     """It waits for a teacher's review."""
+
+
+class BallotRow(Base):
+    """A voter's latest vote on one link, so that the next one can replace it."""
+
+    __tablename__ = "vote_ballots"
+
+    collection_id: Mapped[str] = mapped_column(ForeignKey("collections.id", ondelete="CASCADE"), primary_key=True)
+    digest: Mapped[bytes] = mapped_column(primary_key=True)
+    """A keyed hash of the voter and the link together."""
+    helpful: Mapped[bool]
 
 
 class AllowanceRow(Base):

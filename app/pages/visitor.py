@@ -1,5 +1,6 @@
 """Who is looking at a page: a stranger, the holder of a signed URL, or somebody who has signed in."""
 
+import secrets
 import time
 from dataclasses import dataclass, field
 from typing import Annotated, cast
@@ -17,6 +18,7 @@ from crossbook.languages import code_of_tag
 
 SESSION_COOKIE = "crossbook_session"
 SESSION_SECONDS = 12 * 3600
+_VOTER_COOKIE = "crossbook_voter"
 _CHOICE_SECONDS = 365 * 24 * 3600
 _CHOICES = ("lang", "ui")
 
@@ -113,6 +115,13 @@ class Visit:
             for name, code in self._asked_choices.items():
                 self._set_cookie(response, f"crossbook_{name}", code, _CHOICE_SECONDS)
 
+    def voter(self, response: Response) -> str:
+        """A random name for this browser, which it gets with its first vote."""
+        name = self.request.cookies.get(_VOTER_COOKIE, "")[:100]
+        if not name:
+            self._set_cookie(response, _VOTER_COOKIE, name := secrets.token_hex(16), _CHOICE_SECONDS, in_frames=True)
+        return name
+
     @property
     def _asked_choices(self) -> dict[str, str]:
         return {name: code for name in _CHOICES if (code := code_of_tag(self.request.query_params.get(name, "")))}
@@ -120,11 +129,19 @@ class Visit:
     def _choice(self, name: str) -> str | None:
         return self._asked_choices.get(name) or code_of_tag(self.request.cookies.get(f"crossbook_{name}", ""))
 
-    def _set_cookie(self, response: Response, name: str, value: str, seconds: int) -> None:
+    def _set_cookie(self, response: Response, name: str, value: str, seconds: int, *, in_frames: bool = False) -> None:
         # Behind a proxy that ends TLS, the origin of a post tells the scheme that the browser sees.
         secure = self.request.headers.get("origin", self.request.url.scheme).startswith("https")
         path = self.request.scope.get("root_path") or "/"
-        response.set_cookie(name, value, seconds, path=path, secure=secure, httponly=True, samesite="lax")
+        # Another site's frame gets only a secure cookie that is kept apart for that site. Browsers send
+        # Sec-Fetch-Site exactly where they accept secure cookies.
+        apart = in_frames and "sec-fetch-site" in self.request.headers
+        response.set_cookie(
+            name, value, seconds, path=path, secure=secure or apart, httponly=True, samesite="none" if apart else "lax"
+        )
+        if apart:  # Starlette writes this attribute only from Python 3.14 on.
+            header, cookie = response.raw_headers.pop()
+            response.raw_headers.append((header, cookie + b"; Partitioned"))
 
 
 async def _panel_visit(request: Request) -> Visit:

@@ -20,7 +20,9 @@ async def show_library(visit: Visitor) -> Response:
     collections = [library.collection(granted)] if granted else library.collections()
     shelves = [(collection, books) for collection in collections if (books := library.books(collection.id))]
     shelves.sort(key=lambda shelf: shelf[0].title.casefold())
-    return render(visit, "reader/library.html", shelves=shelves, languages=languages_of(visit, granted or None))
+    counts = {book.id: await library.section_count(book) for _, books in shelves for book in books}
+    languages = languages_of(visit, granted or None)
+    return render(visit, "reader/library.html", shelves=shelves, counts=counts, languages=languages)
 
 
 @router.get("/read/{book}")

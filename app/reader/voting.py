@@ -31,7 +31,15 @@ async def vote_on_page(
     if choice.book is None or choice.match is None:
         raise HTTPException(422, "A vote names its link with `book` and `match`.")
     target = await linked_section(visit, choice.book, choice.match)
-    vote = Vote(book=book, section=section, target=target.book.id, target_section=target.card.id, helpful=helpful)
-    await record_vote(visit.request, visit.library, db, vote)
     path = visit.url(page, book, section).partition("?")[0]
-    return RedirectResponse(f"{path}{visit.here(voted=1)}#vote", 303)
+    response = RedirectResponse(f"{path}{visit.here(voted=1)}#vote", 303)
+    vote = Vote(
+        book=book,
+        section=section,
+        target=target.book.id,
+        target_section=target.card.id,
+        helpful=helpful,
+        voter=visit.voter(response),
+    )
+    await record_vote(visit.request, visit.library, db, vote)
+    return response

@@ -5,6 +5,13 @@ from app.corrections.schemas import LinkAddress, TrackedSection
 
 class Vote(LinkAddress):
     helpful: bool
+    voter: str | None = Field(
+        None,
+        min_length=1,
+        max_length=200,
+        description="A pseudonym of the student. With it, a vote replaces their earlier one on this link. Not stored.",
+        examples=["c81e728d9d4c"],
+    )
 
 
 class Tally(BaseModel):

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from crossbook.books.finishing import check_size, clean_text, listing
+from crossbook.books.finishing import check_size, clean_text
 from crossbook.books.formulas import split_formulas
 from crossbook.books.ids import assign_ids, is_valid_id
 from crossbook.books.limits import MAX_DEPTH, MAX_ID_LENGTH, MAX_PAGES
@@ -17,7 +17,7 @@ from crossbook.books.markup.pages import read_page
 from crossbook.books.types import Book, Imported, Section
 from crossbook.books.upload import Upload
 from crossbook.decoding import storable
-from crossbook.errors import InputError
+from crossbook.errors import InputError, listing
 
 _SHAPE = 'Book JSON looks like {"sections": [{"title": "…", "text": "…"}]}.'
 _SWALLOWED_COMMAND = re.compile(r"\x08[a-z]|\f(?:rac|orall)|\t(?:imes|heta|ext|ilde|au\b)|\r(?:ho|ight)")

@@ -10,7 +10,7 @@ from crossbook.books.parts import opening_words, split_into_parts
 from crossbook.books.sanitising import IMAGE_NAME, clean_html, html_cleaner, image_type, web_address
 from crossbook.books.types import Book, Image, Imported, IndexEntry, Section
 from crossbook.decoding import is_garbled, storable
-from crossbook.errors import InputError
+from crossbook.errors import InputError, listing
 from crossbook.languages import parse_language
 
 _LINE_END = re.compile("\r\n?|[\x0b\x0c]")
@@ -43,7 +43,7 @@ def finish(imported: Imported, name: str) -> Imported:
         section.html = clean_html(clean_text(section.html), cleaner) if section.html else None
     book.page_labels = [clean_title(label) for label in book.page_labels]
     book.index = _known_entries(book.index, {section.id for section in sections})
-    return Imported(book, [clean_text(warning) for warning in warnings])
+    return Imported(book, [clean_text(warning) for warning in warnings], imported.strays)
 
 
 def check_size(book: Book, name: str) -> None:
@@ -64,12 +64,6 @@ def clean_text(text: str) -> str:
 
 def clean_title(text: str) -> str:
     return " ".join(clean_text(text).split())[: limits.MAX_TITLE_LENGTH].rstrip()
-
-
-def listing(names: list[str], most: int = 40) -> str:
-    """Names for a message, each once."""
-    unique = list(dict.fromkeys(name[:200] for name in names))
-    return ", ".join(unique[:most]) + (f" and {len(unique) - most} more" if len(unique) > most else "")
 
 
 def _describe(book: Book, name: str) -> None:

@@ -5,13 +5,13 @@ from contextlib import suppress
 from html import escape
 
 from crossbook.books import pandoc, tex
-from crossbook.books.finishing import clean_text, listing
+from crossbook.books.finishing import clean_text
 from crossbook.books.formulas import split_formulas
 from crossbook.books.limits import MAX_TEXT_CHARACTERS
 from crossbook.books.markup.pages import read_page
 from crossbook.books.markup.types import REFERENCE_END, REFERENCE_START, Document
 from crossbook.books.upload import Upload
-from crossbook.errors import InputError
+from crossbook.errors import InputError, listing
 
 _READER = "latex-auto_identifiers"
 _VERBATIM = (

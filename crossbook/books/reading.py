@@ -34,7 +34,7 @@ def read_book(
     book.title = clean_title(title or "") or book.title
     book.language, doubts = choose_language(book, given_language, name)
     progress(1.0)
-    return Imported(book, imported.warnings + doubts)
+    return Imported(book, imported.warnings + doubts, imported.strays)
 
 
 def _check_file(path: Path, name: str) -> None:

@@ -1,7 +1,7 @@
 """The book tree. Its JSON form is the Book JSON of docs/books.md."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -70,11 +70,29 @@ class Book(BaseModel):
 
 
 @dataclass(frozen=True, slots=True)
+class Stray:
+    """A part of a PDF's page that may be another section's than the one it is printed in, such as a floating figure.
+
+    Its edges are shares of the page's width and height, from the top left corner.
+    """
+
+    page: int
+    """From 1."""
+    left: float
+    top: float
+    right: float
+    bottom: float
+    owners: tuple[int, ...]
+    """The positions of the sections that it may belong to. Empty if it may tell of any, as the contents do."""
+
+
+@dataclass(frozen=True, slots=True)
 class Imported:
     """What reading a file gave."""
 
     book: Book
     warnings: list[str]
+    strays: list[Stray] = field(default_factory=list)
 
 
 def _place(sections: list[Section], start: int, parent: int | None, depth: int) -> Iterator[Node]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from crossbook.books.ids import book_id
 from crossbook.books.types import Book
-from crossbook.errors import InputError
+from crossbook.errors import InputError, listing
 from crossbook.evaluation.types import Labels
 
 _SHOWN_IDS = 5
@@ -76,5 +76,4 @@ def _named_sections(labels: Labels) -> dict[str, set[str]]:
 
 
 def _listed(ids: set[str]) -> str:
-    more = f" and {len(ids) - _SHOWN_IDS} more" if len(ids) > _SHOWN_IDS else ""
-    return ", ".join(map(repr, sorted(ids)[:_SHOWN_IDS])) + more
+    return listing(map(repr, sorted(ids)), _SHOWN_IDS)

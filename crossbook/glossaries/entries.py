@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crossbook.decoding import is_garbled, storable
-from crossbook.errors import InputError
+from crossbook.errors import InputError, listing
 from crossbook.glossaries.limits import MAX_CONCEPTS, MAX_TERM_LENGTH
 from crossbook.glossaries.types import Concept, Glossary, ImportedGlossary
 from crossbook.languages import code_of_tag
@@ -52,9 +52,7 @@ def without_html(text: str) -> str:
 
 def examples(values: Iterable[str]) -> str:
     """The first few distinct values, for a message."""
-    distinct = list(dict.fromkeys(values))
-    shown = ", ".join(repr(value[:60]) for value in distinct[:5])
-    return f"{shown} and {len(distinct) - 5:,} more" if len(distinct) > 5 else shown
+    return listing((repr(value[:60]) for value in values), most=5)
 
 
 def build_glossary(entries: Iterable[Entry], name: str, language: str | None) -> ImportedGlossary:

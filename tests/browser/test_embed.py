@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 import pytest
 from playwright.sync_api import expect
 
+from tests.courses import untouched_course
 from tests.harness import Process
 from tests.private_shelf import private_shelf
 
@@ -61,13 +62,24 @@ def test_a_private_panel_works_in_a_platforms_frame_without_cookies(page, embed,
     panel.get_by_role("link", name="Mittelwert").click()
     expect(panel.locator(".cutting").first).not_to_have_js_property("naturalWidth", 0)
     assert_accessible(panel)
+    assert page.context.cookies() == []
     panel.get_by_role("button", name="Yes").click()
     expect(panel.locator("#vote")).to_contain_text("Thank you")
     expect(panel.get_by_role("link", name="Read side by side")).to_have_count(0)
-    assert page.context.cookies() == []
     assert not any(
         "token" in request.headers.get("referer", "") for request in requests if "/embed/" not in request.url
     )
+
+
+def test_a_second_vote_in_a_platforms_frame_replaces_the_first(embed, served):
+    course = untouched_course(served)
+    wanted = {"book": course.book("en"), "section": "5.1", "lang": "de"}
+    for answer in ("Yes", "No"):
+        panel = embed(course.api.post("/v1/signed-urls", json=wanted).json()["path"] + "&ui=en")
+        panel.locator(".found li a").first.click()
+        panel.get_by_role("button", name=answer, exact=True).click()
+        expect(panel.locator("#vote")).to_contain_text("Thank you")
+    assert [(tally["helpful"], tally["unhelpful"]) for tally in course.listed("votes")] == [(0, 1)]
 
 
 def test_a_reader_token_leads_from_the_panel_to_the_full_reader(page, embed, served):

@@ -133,12 +133,13 @@ def test_markup_in_a_glossarys_term_stays_text(page, shelf):
 
 
 @pytest.mark.parametrize("scripts", [True, False])
-def test_a_vote_is_counted_with_and_without_scripts(new_page, served, scripts):
+def test_a_browsers_last_vote_is_counted_with_and_without_scripts(new_page, served, scripts):
     course = untouched_course(served)
     page = new_page(java_script_enabled=scripts)
-    page.goto(f"/read/{course.book('en')}/5.1?lang=de&ui=en")
-    page.get_by_role("button", name="No", exact=True).click()
-    expect(page.locator("#vote")).to_contain_text("Thank you")
+    for answer in ("No", "Yes", "No"):
+        page.goto(f"/read/{course.book('en')}/5.1?lang=de&ui=en")
+        page.get_by_role("button", name=answer, exact=True).click()
+        expect(page.locator("#vote")).to_contain_text("Thank you")
     tallies = "SELECT target_section_id, helpful, unhelpful FROM vote_tallies WHERE collection_id = %s"
     assert served.sql(tallies, course.id) == [("6.1", 0, 1)]
 

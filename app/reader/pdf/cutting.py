@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from app.db.outlines import Card
 from app.reader.pdf.types import Cutting, Sheet
+from crossbook.books.types import Stray
 
 _RUNNING_HEAD = 0.045
 """With less of its rows inked, a page holds only a running head and a page number."""
@@ -20,9 +21,18 @@ def own_pages(cards: list[Card], card: Card) -> range:
 class Cutter:
     """For a book's sections, the sheets of the pages in question, and the sections that must not be seen."""
 
-    def __init__(self, cards: list[Card], sheets: Mapping[int, Sheet], withheld: list[Card]) -> None:
+    def __init__(
+        self, cards: list[Card], sheets: Mapping[int, Sheet], withheld: list[Card], strays: list[Stray]
+    ) -> None:
         self._cards = cards
         self._sheets = sheets
+        positions = {card.position for card in withheld}
+        self._blanks = [
+            stray
+            for stray in strays
+            if stray.page in sheets
+            if not stray.owners or positions.intersection(stray.owners)
+        ]
         self._indivisible = {
             card.pages[0]
             for card in cards
@@ -40,17 +50,19 @@ class Cutter:
         for page in own_pages(self._cards, card):
             sheet = self._sheets[page]
             top, bottom = self._span(card, page)
-            rows = len(sheet.inked)
+            blanks = tuple(s for s in self._blanks if s.page == page and s.top < bottom and top < s.bottom)
+            ink = _ink_without(sheet, blanks)
+            rows = len(ink)
             start, stop = math.ceil(top * rows), int(bottom * rows)
-            inked = sheet.inked.count(1, start, stop)
+            inked = ink.count(1, start, stop)
             past_its_text = page > card.pages[1]
             if not inked or (past_its_text and (page in self._indivisible or inked < _RUNNING_HEAD * rows)):
                 continue
             if any(page == on and max(top, upper) < min(bottom, lower) for on, upper, lower in self._withheld):
                 return None
-            top = max(top, (sheet.inked.find(1, start, stop) - 2) / rows)
-            bottom = min(bottom, (sheet.inked.rfind(1, start, stop) + 3) / rows)
-            cuttings.append(Cutting(page, sheet.left, top, sheet.right, bottom, sheet.aspect))
+            top = max(top, (ink.find(1, start, stop) - 2) / rows)
+            bottom = min(bottom, (ink.rfind(1, start, stop) + 3) / rows)
+            cuttings.append(Cutting(page, sheet.left, top, sheet.right, bottom, sheet.aspect, blanks))
         return cuttings or None
 
     def _span(self, card: Card, page: int) -> tuple[float, float]:
@@ -59,6 +71,15 @@ class Cutter:
             return 0.0, 1.0
         last_page, end = _end(self._cards, card)
         return (card.top or 0.0) if page == card.pages[0] else 0.0, end if page == last_page else 1.0
+
+
+def _ink_without(sheet: Sheet, blanks: tuple[Stray, ...]) -> bytearray:
+    ink = bytearray(sheet.inked)
+    for blank in blanks:
+        if blank.left <= sheet.left and blank.right >= sheet.right:
+            rows = slice(max(0, int(blank.top * len(ink))), math.ceil(blank.bottom * len(ink)))
+            ink[rows] = bytes(len(ink[rows]))
+    return ink
 
 
 def _end(cards: list[Card], card: Card) -> tuple[int, float]:

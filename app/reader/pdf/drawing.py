@@ -7,6 +7,7 @@ from statistics import median
 
 import numpy as np
 from PIL.Image import Image, new
+from PIL.ImageDraw import Draw
 
 from app.reader.pdf.types import CUTTING_WIDTH, Cutting, Sheet
 from crossbook.books.pdf.columns import in_reading_order
@@ -57,6 +58,9 @@ def survey(pdf: Path, numbers: list[int], margins: list[tuple[float, float]], _:
 def draw(pdf: Path, cutting: Cutting, _: Progress) -> bytes:
     """As WebP."""
     page = render_page(pdf, cutting.page, round(CUTTING_WIDTH / (cutting.right - cutting.left)))
+    for blank in cutting.blanks:
+        box = blank.left * page.width, blank.top * page.height, blank.right * page.width, blank.bottom * page.height
+        Draw(page).rectangle(box, fill="white")
     top = int(cutting.top * page.height)
     bottom = max(top + 1, int(cutting.bottom * page.height))
     encoded = io.BytesIO()

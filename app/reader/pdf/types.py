@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from crossbook.books.types import Stray
+
 CUTTING_WIDTH = 1400
 """In pixels: sharp in half a window on a dense screen, and on a phone when zoomed."""
 
@@ -30,6 +32,8 @@ class Cutting:
     bottom: float
     aspect: float
     """Of the whole page."""
+    blanks: tuple[Stray, ...]
+    """What is painted over."""
 
     @property
     def size(self) -> tuple[int, int]:

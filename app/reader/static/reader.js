@@ -56,8 +56,12 @@ if (searchSelected) {
 document.querySelector("#vote form")?.addEventListener("submit", async (event) => {
   event.preventDefault();
   const form = event.target;
+  // The second half of a double click would leave before the voter's cookie has come.
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
   const body = new URLSearchParams(new FormData(form, event.submitter));
   const response = await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => null);
+  form.ariaBusy = null;
   const note = document.createElement("p");
   if (response?.type === "opaqueredirect") {
     note.textContent = form.dataset.thanks;

@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable
 from itertools import dropwhile
 
-from crossbook.books.finishing import listing
 from crossbook.books.markup.headings import settle_headings
 from crossbook.books.markup.types import REFERENCE_END, REFERENCE_START, Block, Document
 from crossbook.books.tree import Heading, build_tree
 from crossbook.books.types import Book, Imported, Section
+from crossbook.errors import listing
 
 _REFERENCE = re.compile(f"{REFERENCE_START}(.*?){REFERENCE_END}")
 FILE_NAME = re.compile(r"(?i).*\.(?:docx?|odt|x?html?|md|pdf|tex)|untitled(?: document)?|unknown|-")

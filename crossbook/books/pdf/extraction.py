@@ -61,9 +61,8 @@ class _Characters:
             line = self._line(start, end)
             if line and not (lines and _absorb(lines[-1], line)):
                 lines.append(line)
-        return Page(
-            self._height, lines, recognised=bool(lines) and self._is_invisible(self._spans[len(self._spans) // 2][0])
-        )
+        recognised = bool(lines) and self._is_invisible(self._spans[len(self._spans) // 2][0])
+        return Page(self._width, self._height, lines, recognised)
 
     def _is_invisible(self, i: int) -> bool:
         mode: int = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self._handle, i))

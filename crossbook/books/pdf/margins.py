@@ -62,6 +62,7 @@ def strip_margins(pages: list[Page], body_size: float) -> list[str]:
                 if not found:
                     break
                 running.update(found)
+        page.running = [line for line in page.lines if line in running]
         page.lines = [line for line in page.lines if line not in running]
     return _labels(counts)
 

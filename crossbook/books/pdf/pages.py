@@ -5,11 +5,10 @@ from collections import Counter
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from crossbook.books.finishing import listing
 from crossbook.books.limits import MAX_PAGES
 from crossbook.books.pdf.extraction import extract_page
 from crossbook.books.pdf.types import Line, Page
-from crossbook.errors import InputError
+from crossbook.errors import InputError, listing
 from crossbook.progress import Progress
 
 RUN_OCR = "Run OCR on it, for example with ocrmypdf, and upload it again."
@@ -27,7 +26,7 @@ def read_pages(document: pdfium.PdfDocument, name: str, progress: Progress) -> t
         try:
             page = extract_page(document, index)
         except pdfium.PdfiumError:
-            page = Page(height=1, lines=[])
+            page = Page(width=1, height=1, lines=[])
             damaged.append(str(index + 1))
         else:
             if sum(len(line.text) for line in page.lines) < _STAMP_LENGTH and _is_picture(document, index):

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from crossbook.books.finishing import listing
 from crossbook.books.ids import assign_ids
 from crossbook.books.numbering import comparable
 from crossbook.books.pdf import metadata
@@ -22,11 +21,12 @@ from crossbook.books.pdf.sections import (
     index_entries,
     qualify_numbers,
 )
+from crossbook.books.pdf.strays import signposts
 from crossbook.books.pdf.types import Heading, Page
 from crossbook.books.pdf.typography import complete_outline
 from crossbook.books.tree import build_tree
 from crossbook.books.types import Book, Imported
-from crossbook.errors import InputError
+from crossbook.errors import InputError, listing
 from crossbook.progress import Progress, unwatched
 
 
@@ -62,7 +62,7 @@ def read_pdf(source: Path | bytes, name: str, progress: Progress = unwatched) ->
     if _is_wrapped_in_title(headings, book.title):
         del headings[0]
     if headings:
-        cuts = cut_at_headings(headings, body, pages, dropped, paragraphs)
+        cuts, strays = cut_at_headings(headings, body, pages, dropped, paragraphs)
         book.sections = build_tree(cut.heading for cut in cuts)
         numbers = [heading.number for heading in headings if heading.number]
         if len(set(numbers)) < 0.8 * len(numbers):
@@ -71,9 +71,9 @@ def read_pdf(source: Path | bytes, name: str, progress: Progress = unwatched) ->
         assign_ids(book)
         book.index = index_entries(index.terms, cuts)
     else:
-        book.sections = cut_at_pages(body, dropped, paragraphs)
+        book.sections, strays = cut_at_pages(body, dropped, paragraphs), []
     progress(1)
-    return Imported(book, warnings)
+    return Imported(book, warnings, [*strays, *signposts(body, pages, contents.positions)])
 
 
 def _outline(

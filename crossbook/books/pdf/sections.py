@@ -8,8 +8,9 @@ from crossbook.books import tree
 from crossbook.books.pdf.body import Body
 from crossbook.books.pdf.index import Term
 from crossbook.books.pdf.paragraphs import Paragraphs
+from crossbook.books.pdf.strays import find_asides
 from crossbook.books.pdf.types import Heading, Line, Page
-from crossbook.books.types import IndexEntry, Section
+from crossbook.books.types import IndexEntry, Section, Stray
 
 _MIN_FRONT_MATTER = 25
 """In words of prose. With fewer, what stands before the first heading is only a title page."""
@@ -17,7 +18,7 @@ _MIN_FRONT_MATTER = 25
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """A section and the lines of its own text."""
+    """A section and the lines that are printed from its heading to the next."""
 
     heading: tree.Heading
     lines: list[Line]
@@ -25,12 +26,15 @@ class Cut:
 
 def cut_at_headings(
     headings: list[Heading], body: Body, pages: list[Page], dropped: set[int], paragraphs: Paragraphs
-) -> list[Cut]:
+) -> tuple[list[Cut], list[Stray]]:
+    """The text of a float or footnote goes to the section that refers to it, wherever it is printed."""
     levels = {level: rank for rank, level in enumerate(sorted({heading.level for heading in headings}))}
     front = [body.lines[position] for position in range(headings[0].start) if position not in dropped]
     if sum(len(line.text.split()) for line in front if not body.stands_out(line)) >= _MIN_FRONT_MATTER:
         # At the deepest level, it takes no chapter for its child.
         headings = [Heading(0, 0, front[0].page, "", body.style, level=max(levels)), *headings]
+    asides = find_asides(headings, body, pages, dropped)
+    homes = {line: aside for aside in asides if aside.home is not None for line in aside.lines}
     cuts = []
     for heading, stop in zip(headings, [*(h.start for h in headings[1:]), len(body.lines)], strict=True):
         lines = [body.lines[position] for position in range(heading.end, stop) if position not in dropped]
@@ -40,12 +44,16 @@ def cut_at_headings(
         on_page = [line.top for line in shown[: max(heading.end - heading.start, 1)] if line.page == heading.page]
         section = Section(
             title=paragraphs.spelling.join(heading.title.split("\n")),
-            text=paragraphs.text(lines),
+            text=paragraphs.text([line for line in lines if line not in homes]),
             pages=(heading.page + 1, max(heading.page, last_page) + 1),
             top=round(min(max(min(on_page, default=0) / pages[heading.page].height, 0), 1), 4),
         )
         cuts.append(Cut(tree.Heading(levels[heading.level], section, heading.number), lines))
-    return cuts
+    for aside in asides:
+        if aside.home is not None:
+            section = cuts[aside.home].heading.section
+            section.text += "\n\n" + paragraphs.text([line for line in aside.lines if homes[line] is aside])
+    return cuts, [aside.place for aside in asides]
 
 
 def cut_at_pages(body: Body, dropped: set[int], paragraphs: Paragraphs) -> list[Section]:

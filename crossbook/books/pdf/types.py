@@ -1,6 +1,6 @@
 """What the stages of reading a PDF hand to each other. Lengths are in points, from the page's top left corner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -31,13 +31,20 @@ class Line:
     def top(self) -> float:
         return self.baseline - self.style.size
 
+    @property
+    def bottom(self) -> float:
+        return self.baseline + 0.3 * self.style.size
+
 
 @dataclass(slots=True)
 class Page:
+    width: float
     height: float
     lines: list[Line]
     recognised: bool = False
     """Whether its text is the invisible layer that OCR puts on a scan."""
+    running: list[Line] = field(default_factory=list)
+    """Its running heads and page number, once they are taken from `lines`."""
 
 
 @dataclass(slots=True)

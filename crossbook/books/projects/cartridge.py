@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from crossbook.books.finishing import listing
 from crossbook.books.markup.types import Document
 from crossbook.books.projects.types import Entry, Outline
 from crossbook.books.upload import Upload
+from crossbook.errors import listing
 
 _BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _READABLE = (".html", ".htm", ".xhtml", ".pdf", ".docx", ".odt", ".rtf", ".epub", ".md", ".txt", ".ipynb", ".tex")

@@ -3,10 +3,10 @@
 import posixpath
 import re
 
-from crossbook.books.finishing import listing
 from crossbook.books.markup.pages import parse_page
 from crossbook.books.projects.types import Entry, Outline
 from crossbook.books.upload import Upload
+from crossbook.errors import listing
 
 MARKDOWN_ENDINGS = (".rmd", ".qmd", ".md", ".markdown", ".myst", ".ipynb", ".rst")
 _PAGES = (".html", ".htm", ".xhtml")

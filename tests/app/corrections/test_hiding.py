@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.courses import Course, course_book, untouched_course
 from tests.samples import renamed
@@ -21,6 +22,20 @@ def test_a_hidden_chapter_stays_out_of_links_and_books_even_when_pinned(course, 
     assert public.get(f"{book}/sections/6.1/links?lang=en").status_code == 404
     assert course.linked(preview=True)[0] == "6.1"
     assert course.listed("hidden") == [{"book": course.book("de"), "id": "6", "title": "Testen", "gone": False}]
+
+
+def test_students_are_told_the_number_of_sections_that_they_can_see(course, public):
+    book = course.book("de")
+    whole = public.read(f"/v1/books/{book}")
+    left = whole["section_count"] - 1 - len(whole["sections"][1]["sections"])
+
+    course.hide("de", "6")
+
+    assert public.read(f"/v1/books/{book}")["section_count"] == left
+    assert public.read("/v1/books", collection=course.id, lang="de")["items"][0]["section_count"] == left
+    link = BeautifulSoup(public.get("/").text, "lxml").select_one(f'a[href="/read/{book}"]')
+    assert link.find_parent("li").select_one(".facts").text.strip() == f"{left} sections"
+    assert course.api.read(f"/v1/books/{book}")["section_count"] == whole["section_count"]
 
 
 def test_a_draft_stays_out_of_links_and_books_even_when_pinned(course, public):

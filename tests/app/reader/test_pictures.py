@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
 
-from tests.crossbook.books.pdf.typesetting import Pdf
+from tests.crossbook.books.pdf.typesetting import HEIGHT, Pdf
 from tests.harness import ADMIN_KEY, Api, Process
 from tests.private_shelf import HIDDEN_INK, SECRET, SHOWN_INK, colours, private_shelf
 
@@ -59,6 +59,57 @@ def test_no_address_gives_a_student_any_of_a_hidden_sections_print(shelf, studen
     for ink in inks.values():
         assert SHOWN_INK in ink
         assert not any(red > blue + 40 for red, _, blue in ink)
+
+
+def test_what_is_printed_of_a_hidden_section_outside_its_stretch_is_hidden_with_it(api, public):
+    pdf = Pdf()
+
+    def in_red(write, *arguments, **options):
+        pdf.canvas.setFillColorRGB(1, 0, 0)
+        write(*arguments, **options)
+        pdf.canvas.setFillColorRGB(0, 0, 1)
+
+    def turn():
+        in_red(pdf.put, "Solutions", 72, 50, size=9)
+        pdf.turn()
+        pdf.canvas.setFillColorRGB(0, 0, 1)
+
+    pdf.heading("Preface", level=0)
+    pdf.prose()
+    for title in ("1 Means", "2 Solutions", "3 Outlook", "4 Sources"):
+        in_red(pdf.entry, title, 2 if title < "4" else 3)
+    pdf.y += 20
+    pdf.prose()
+    turn()
+    pdf.heading("1 Means", level=0)
+    pdf.prose()
+    in_red(pdf.heading, "2 Solutions", level=0)
+    in_red(pdf.prose, "Figure 1 has the curve.1")
+    pdf.heading("3 Outlook", level=0)
+    pdf.prose(sentences=30)
+    in_red(pdf.put, f"1{SECRET}.", 72, 700, size=8)
+    turn()
+    in_red(pdf.canvas.rect, 150, HEIGHT - 280, 300, 180, stroke=0, fill=1)
+    in_red(pdf.put, f"Figure 1: {SECRET}", 200, 300)
+    pdf.y = 325
+    pdf.prose()
+    pdf.heading("4 Sources", level=0)
+    pdf.prose()
+    turn()
+    collection = api.new_collection(public=True)
+    api.add_books(collection, en=("book.pdf", pdf.save()))
+    book = f"{collection}-en"
+
+    def pages_with_red():
+        shown = [section["id"] for section in public.read(f"/v1/books/{book}")["sections"] if section["id"] != "2"]
+        pages = [public.get(f"/read/{book}/{section}") for section in shown]
+        assert not any(SECRET in page.text for page in pages)
+        pictures = [public.get(image["src"]).content for page in pages for image in cuttings(page)]
+        return [any(red > blue + 40 for red, _, blue in colours(picture)) for picture in pictures]
+
+    assert pages_with_red() == [True, False, True, True, False]
+    api.put(f"/v1/admin/books/{book}/sections/2/hidden")
+    assert pages_with_red() == [False] * 5
 
 
 def test_columns_shared_with_a_hidden_section_are_shown_as_text(shelf, student):

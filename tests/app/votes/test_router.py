@@ -38,6 +38,17 @@ def test_votes_that_arrive_together_are_all_counted(course):
     assert queue(course) == [("6.1", 12, 24)]
 
 
+def test_a_voters_vote_replaces_their_earlier_one_on_that_link_only(course, served):
+    course.vote(True, "6.1", voter="ada", times=2)
+    course.vote(True, "6.1", voter="bo\0")
+    course.vote(True, "6.2", voter="ada")
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda _: course.vote(False, "6.1", voter="ada"), range(6)))
+
+    assert queue(course) == [("6.1", 1, 1), ("6.2", 1, 0)]
+    assert len(set(served.sql("SELECT digest FROM vote_ballots WHERE collection_id = %s", course.id))) == 3
+
+
 def test_a_dismissed_or_corrected_link_returns_only_with_an_unhelpful_vote(course):
     course.vote(False, "6.1")
     dismissal = f"/v1/admin/votes/{course.listed('votes')[0]['id']}/dismiss"
