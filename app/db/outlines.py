@@ -36,6 +36,8 @@ class Card:
     """The titles above it."""
     hidden: bool
     """It, or a section above it, is hidden from students."""
+    holds_hidden: bool = False
+    """A section below it is hidden."""
 
     def overlaps(self, other: "Card") -> bool:
         """One contains the other."""
@@ -84,5 +86,8 @@ class OutlineCache:
             while above and excerpt and not hidden and not above.excerpt:
                 above.excerpt = excerpt
                 above = None if above.parent is None else cards[above.parent]
+        for card in reversed(cards):
+            if card.parent is not None and (card.hidden or card.holds_hidden):
+                cards[card.parent].holds_hidden = True
         by_id, by_identity = {card.id: card for card in cards}, {card.identity: card for card in cards}
         return Outline(cards, by_id, by_identity, orjson.loads(terms))

@@ -57,13 +57,13 @@ async def find_links(library: Library, source: Place, query: LinksQuery) -> Answ
             outline = outlines[book.id] = await library.service.outlines.of(book)
         card = outline.cards[record[1]]
         if judged := verdicts.get((book.id, card.position)):
-            judged.shared_terms = _terms(source.outline, outline, record)
+            judged.shared_terms = _terms(library, source, outline, record)
         elif (
             len(links) < query.limit
             and library.shows(book, card)
             and (query.all or (score >= STRONG and not _overlaps(links, book, card)))
         ):
-            terms = _terms(source.outline, outline, record)
+            terms = _terms(library, source, outline, record)
             confidence = round(score % STRONG / CONFIDENCE_STEPS, 3)
             links.append(Found(book, card, confidence, score < STRONG, terms, bool(record[2] & TRANSLATION)))
     if links and not links[0].weak:
@@ -95,6 +95,10 @@ def _overlaps(better: list[Found], book: BookEntry, card: Card) -> bool:
     return any(link.book is book and link.card.overlaps(card) for link in better)
 
 
-def _terms(source: Outline, target: Outline, record: tuple[int, ...]) -> list[tuple[str, str]]:
-    ours, theirs = source.terms, target.terms
+def _terms(library: Library, source: Place, target: Outline, record: tuple[int, ...]) -> list[tuple[str, str]]:
+    # They are drawn from all that lies below either section.
+    may_leak = source.card.holds_hidden or target.cards[record[1]].holds_hidden
+    if may_leak and not library.previews(source.book.collection_id):
+        return []
+    ours, theirs = source.outline.terms, target.terms
     return [(ours[record[at]], theirs[record[at + 1]]) for at in range(3, len(record), 2) if record[at] != NO_TERM]
