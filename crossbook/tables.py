@@ -4,15 +4,18 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from lxml.etree import XMLSyntaxError
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from crossbook.decoding import decode_text
 from crossbook.errors import InputError
+from crossbook.merged_cells import Merge, fill_down, opendocument_merges
 
 MAX_ROWS = 1_000_000
 MAX_UNPACKED_BYTES = 500_000_000
@@ -57,7 +60,7 @@ def read_tables(path: Path, is_heading: IsHeading, *, name: str | None = None) -
     data = path.read_bytes()
     if data.startswith(WORKBOOK_SIGNATURES):
         return _read_workbook(data, is_heading, name)
-    return [_read_text(decode_text(data), is_heading, name)]
+    return [_read_text(decode_text(data, name), is_heading, name)]
 
 
 def write_csv(rows: Iterable[Sequence[str | float | None]]) -> bytes:
@@ -71,22 +74,28 @@ def write_csv(rows: Iterable[Sequence[str | float | None]]) -> bytes:
 
 def _read_workbook(data: bytes, is_heading: IsHeading, name: str) -> list[Table]:
     tables = []
+    ods_merges = None
     try:
         if data.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                     raise InputError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
+                if "content.xml" in archive.namelist():
+                    ods_merges = opendocument_merges(archive.open("content.xml"))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
-                values = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
-                    skip_empty_area=False
-                )
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=ods_merges is None)
+                values = cells.to_python(skip_empty_area=False)
+                if ods_merges is None:
+                    fill_down(values, (Merge(left, top, end) for (top, left), (end, _) in cells.merged_cell_ranges))
+                else:
+                    fill_down(values, ods_merges[sheet.name])
                 if rows := list(_filled_rows(values, name)):
                     tables.append(_table(sheet.name, _split_again(rows, is_heading), is_heading))
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, XMLSyntaxError):
         raise InputError(
             f"{name} is damaged or is not a spreadsheet. Save it again as xlsx, ods or CSV; if it is a zip, unpack it."
         ) from None

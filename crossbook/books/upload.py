@@ -88,7 +88,8 @@ class Upload:
         declared = _DECLARED_ENCODING.search(data[:2048])
         encoding = declared[1].decode().lower() if declared else None
         # As in browsers, a file that says Latin-1 means Windows-1252.
-        text = decode_text(data, None if encoding in ("iso-8859-1", "latin1", "utf-16") else encoding)
+        encoding = "windows-1252" if encoding in ("iso-8859-1", "latin1") else encoding
+        text = decode_text(data, path, None if encoding == "utf-16" else encoding)
         return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
     def xml(self, path: str) -> etree._Element:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from crossbook.decoding import decode_text
 from crossbook.errors import InputError
 from crossbook.evaluation.types import BEST_GRADE, MATCH, Grades, Labels, Query
-from crossbook.tables import Table, read_tables, write_csv
+from crossbook.tables import WORKBOOK_SIGNATURES, Table, read_tables, write_csv
 
 COLUMNS = ("book", "section", "target", "target_section", "grade")
 MAX_BYTES = 50_000_000
@@ -36,7 +36,8 @@ def read_labels(path: Path) -> Labels:
     """JSON, CSV, TSV or a workbook."""
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path.name} has more than {MAX_BYTES // 10**6} MB, too much for labels. Split it.")
-    text = decode_text(path.read_bytes())
+    data = path.read_bytes()
+    text = "" if data.startswith(WORKBOOK_SIGNATURES) else decode_text(data, path.name)
     is_json = _JSON.match(text) or path.suffix.lower() == ".json"
     name, judgements = _read_json(text, path) if is_json else (path.stem, _read_rows(path))
     grades = _merge(judgements)

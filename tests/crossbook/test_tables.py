@@ -4,6 +4,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -67,13 +68,42 @@ def test_visible_sheets_are_read_with_the_row_numbers_that_the_user_sees(tmp_pat
     assert (table.sheet, table.rows) == ("Towns", [Row(5, ["", "12", "1.5"])])
 
 
-def test_an_opendocument_spreadsheet_is_read(tmp_path):
+def merged_xlsx():
+    workbook = openpyxl.Workbook()
+    sheet = workbook.active
+    sheet["C2"], sheet["C3"], sheet["D3"], sheet["C4"], sheet["D4"] = "Towns", "town", "river", "Köln", "Rhein"
+    sheet["C5"], sheet["C6"] = "Bonn", "Aachen"
+    sheet.merge_cells("C2:D2")
+    sheet.merge_cells("D4:D5")
+    return saved(workbook)
+
+
+def merged_xls():
+    workbook = xlwt.Workbook()
+    sheet = workbook.add_sheet("A")
+    sheet.write_merge(1, 1, 2, 3, "Towns")
+    for row, town in enumerate(["town", "Köln", "Bonn", "Aachen"], 2):
+        sheet.write(row, 2, town)
+    sheet.write(2, 3, "river")
+    sheet.write_merge(3, 4, 3, 3, "Rhein")
+    return saved(workbook)
+
+
+def merged_ods():
+    def cell(text, span=""):
+        return f'<table:table-cell office:value-type="string" {span}><text:p>{text}</text:p></table:table-cell>'
+
+    covered, indent = "<table:covered-table-cell/>", '<table:table-cell table:number-columns-repeated="2"/>'
+    rows = [
+        "",
+        cell("Towns", 'table:number-columns-spanned="2"') + covered,
+        cell("town") + cell("river"),
+        cell("Köln") + cell("Rhein", 'table:number-rows-spanned="2"'),
+        cell("Bonn") + covered,
+        cell("Aachen"),
+    ]
+    table = "".join(f"<table:table-row>{indent}{row}</table:table-row>" for row in rows)
     urn = "urn:oasis:names:tc:opendocument:xmlns"
-    rows = "".join(
-        f'<table:table-row><table:table-cell office:value-type="string"><text:p>{text}</text:p>'
-        "</table:table-cell></table:table-row>"
-        for text in ("town", "Köln")
-    )
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
@@ -81,9 +111,20 @@ def test_an_opendocument_spreadsheet_is_read(tmp_path):
         archive.writestr(
             "content.xml",
             f'<office:document-content xmlns:office="{urn}:office:1.0" xmlns:table="{urn}:table:1.0" '
-            f'xmlns:text="{urn}:text:1.0"><table:table table:name="A">{rows}</table:table></office:document-content>',
+            f'xmlns:text="{urn}:text:1.0"><table:table table:name="A">{table}</table:table></office:document-content>',
         )
-    assert read(tmp_path, out.getvalue())[0].rows == [Row(2, ["Köln"])]
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("workbook", [merged_xlsx, merged_xls, merged_ods])
+def test_a_merged_cell_fills_each_of_its_rows_in_every_kind_of_workbook(tmp_path, workbook):
+    [table] = read(tmp_path, workbook())
+    assert (table.above[2:], table.header[2:]) == (["Towns", ""], ["town", "river"])
+    assert [(row.number, *row.cells[2:]) for row in table.rows] == [
+        (4, "Köln", "Rhein"),
+        (5, "Bonn", "Rhein"),
+        (6, "Aachen", ""),
+    ]
 
 
 @pytest.mark.parametrize(

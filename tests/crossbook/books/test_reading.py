@@ -196,9 +196,9 @@ def test_paragraphs_with_formulas_count_towards_the_language(tmp_path):
 
 
 @pytest.mark.parametrize(("text", "encoding"), [("Среднее значение равно сумме", "cp1251"), ("平均数是总和", "gbk")])
-def test_a_book_in_an_old_encoding_of_another_script_is_refused(tmp_path, text, encoding):
+def test_a_book_that_was_garbled_before_it_was_saved_is_refused(tmp_path, text, encoding):
     with pytest.raises(InputError, match="Save it as UTF-8"):
-        read(tmp_path, "a.md", f"# 1\n\n{text}".encode(encoding))
+        read(tmp_path, "a.md", f"# 1\n\n{text}".encode(encoding).decode("latin-1"))
 
 
 @pytest.mark.parametrize(

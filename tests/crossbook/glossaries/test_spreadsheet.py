@@ -81,9 +81,14 @@ def test_a_table_that_leaves_languages_or_concepts_open_is_refused(read, content
         read(content)
 
 
-def test_a_column_in_an_old_encoding_of_another_script_is_refused(read):
+def test_a_column_in_an_old_encoding_of_another_script_is_read(terms):
+    content = "en;ru\nmean;среднее значение\nsample;выборка\n".encode("cp1251")
+    assert [concept["ru"] for concept in terms(content)] == [["среднее значение"], ["выборка"]]
+
+
+def test_a_column_that_was_garbled_before_it_was_saved_is_refused(read):
     with pytest.raises(InputError, match=r"terms in ru .* CSV in UTF-8"):
-        read("en;de;ru\nmean;Mittelwert;среднее\n".encode("cp1251"))
+        read("en;de;ru\nmean;Mittelwert;среднее\n".encode("cp1251").decode("cp1252"))
 
 
 def test_headings_may_name_languages_in_chinese(terms):
