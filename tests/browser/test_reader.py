@@ -57,6 +57,17 @@ def test_highlighted_text_can_be_searched_for(page):
     expect(page.locator("main")).to_contain_text("Aufbau eines Signifikanztests", timeout=PATIENCE_SECONDS * 1000)
 
 
+def test_formulas_are_whole_after_their_pane_was_squeezed(page):
+    page.goto("/read/demo-en/5.1?lang=de")
+    number = page.locator("#source mn", has_text="800").first
+    page.set_viewport_size({"width": 20, "height": 740})
+    expect(page.locator("#source math", has_text="800").first).to_have_class("wide")
+    page.set_viewport_size(PHONE["viewport"])
+    expect(page.locator("#source math.wide")).to_have_count(0)
+    drawn = "(token) => { const r = new Range(); r.selectNodeContents(token); return r.getBoundingClientRect().width }"
+    assert number.evaluate(drawn) == pytest.approx(number.bounding_box()["width"], abs=1)
+
+
 def test_a_phone_shows_one_pane_at_a_time_and_never_scrolls_sideways(new_page, shelf, assert_accessible):
     page = new_page(**PHONE)
     page.goto(shelf.sign(scope="reader", lang="fr") + "&ui=en")

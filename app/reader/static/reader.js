@@ -13,11 +13,14 @@ for (const list of document.querySelectorAll("#contents, .choices")) {
 // What is wider than its pane scrolls, and must then be within the keyboard's reach.
 function markScrollers(prose) {
   const shown = (selector) => [...prose.querySelectorAll(selector)].filter((one) => !one.closest(".visually-hidden"));
-  const width = prose.clientWidth;
-  for (const formula of shown('math:not([display="block"])').filter((one) => one.scrollWidth > width)) {
-    formula.classList.add("wide");
+  const room = (formula) => formula.closest("p, li, dd, blockquote, figcaption, .prose").clientWidth;
+  // All are measured before any is changed, or each would cost a layout.
+  const formulas = shown('math:not([display="block"])').map((one) => [one, one.scrollWidth > room(one)]);
+  for (const [formula, isWide] of formulas) formula.classList.toggle("wide", isWide);
+  for (const [block, scrolls] of shown("pre, table, math").map((one) => [one, one.scrollWidth > one.clientWidth])) {
+    if (scrolls) block.tabIndex = 0;
+    else block.removeAttribute("tabindex");
   }
-  for (const block of shown("pre, table, math").filter((one) => one.scrollWidth > one.clientWidth)) block.tabIndex = 0;
 }
 
 for (const prose of document.querySelectorAll(".prose")) new ResizeObserver(() => markScrollers(prose)).observe(prose);
