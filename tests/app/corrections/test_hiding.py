@@ -24,6 +24,20 @@ def test_a_hidden_chapter_stays_out_of_links_and_books_even_when_pinned(course, 
     assert course.listed("hidden") == [{"book": course.book("de"), "id": "6", "title": "Testen", "gone": False}]
 
 
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_chapter_with_a_hidden_section_names_no_shared_terms_since_they_may_come_from_it(course, language):
+    def terms(section, target, **parameters):
+        links = course.api.links(course.book("en"), section, "de", all=True, limit=50, **parameters)["links"]
+        return next(link["shared_terms"] for link in links if link["section"] == target)
+
+    before = terms("5", "6")
+    course.hide(language, {"en": "5.2", "de": "6.2"}[language])
+
+    assert terms("5", "6") == []
+    assert terms("5", "6", preview=True) == before != []
+    assert terms("5.1", "6.1") != []
+
+
 def test_students_are_told_the_number_of_sections_that_they_can_see(course, public):
     book = course.book("de")
     whole = public.read(f"/v1/books/{book}")
