@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
-import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
@@ -15,22 +14,18 @@ from tokenizers import Tokenizer, Truncation
 
 from crossbook.progress import Progress, unwatched
 
+FORMAT = 2
+"""Of converted models. Raise it when the conversion changes."""
 DESCRIPTION_FILE = "encoder.json"
+NETWORK_FILE = "network.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 _TOKENS_PER_BATCH = 512
 """Enough for fast matrix products, and few enough that a batch stays in the processor's cache."""
 _MOST_CHARACTERS_PER_TOKEN = 20
 
-# CTranslate2 leaves these kernels off unless asked; they take a sixth off the time.
-if {"X86_V4", "AVX512_SKX"} & set(np.show_config("dicts")["SIMD Extensions"].get("found", ())):
-    os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
-
-Pooling = Literal["first", "mean"]
-
 
 class Description(BaseModel):
     fingerprint: str
-    pooling: Pooling
     dimensions: int
     max_tokens: int
 
@@ -43,10 +38,8 @@ class Encoder:
         self.fingerprint = self._description.fingerprint
         self.dimensions = self._description.dimensions
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE)).compile()
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=cores, intra_threads=1)
-        # One more than the model runs at once, so that a batch is always waiting.
-        self._threads = cores + 1
+        self._session = _start_session(folder / NETWORK_FILE)
+        self._threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
     def encode(
         self, texts: Sequence[str], max_tokens: int | None = None, progress: Progress = unwatched
@@ -75,10 +68,19 @@ class Encoder:
         return [encoding.ids for encoding in encodings]
 
     def _run(self, tokens: list[list[int]]) -> NDArray[np.float32]:
-        output = self._model.forward_batch(tokens)
-        states = np.asarray(output.last_hidden_state)
-        pooled: NDArray[np.float32] = states[:, 0].copy() if self._description.pooling == "first" else states.mean(1)
-        return pooled
+        return np.asarray(self._session.run(None, {"tokens": np.array(tokens, np.int64)})[0])
+
+
+def _start_session(network: Path) -> Any:
+    # ONNX Runtime reports to Microsoft unless this is set before it loads.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # Higher levels fuse the layer norms into a kernel that is ten times as slow.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
 
 
 def _batches_of_equal_length(tokens: list[list[int]]) -> Iterator[list[int]]:

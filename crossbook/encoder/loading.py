@@ -9,12 +9,10 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from crossbook.encoder.encoder import Encoder
+from crossbook.encoder.encoder import FORMAT, Encoder
 from crossbook.encoder.model import DEFAULT_MODEL, DEFAULT_REVISION, NO_MODEL
 from crossbook.errors import SetupError
 
-_FORMAT = 1
-"""Of converted models. Raise it when the conversion changes."""
 _loading = threading.Lock()
 
 
@@ -25,7 +23,7 @@ def load_encoder(model: str) -> Encoder | None:
     with _loading:
         try:
             return _load(model)
-        # The hub client, the tokenizer and CTranslate2 have no base error in common.
+        # The hub client, the tokenizer and ONNX Runtime have no base error in common.
         except Exception as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
             raise SetupError(
@@ -38,7 +36,7 @@ def load_encoder(model: str) -> Encoder | None:
 
 @cache
 def _load(model: str) -> Encoder:
-    converted = _cache_folder() / hashlib.sha256(f"{_FORMAT} {_identity(model)}".encode()).hexdigest()[:16]
+    converted = _cache_folder() / hashlib.sha256(f"{FORMAT} {_identity(model)}".encode()).hexdigest()[:16]
     if not converted.exists():
         converted.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(converted.with_suffix(".lock")):
