@@ -16,10 +16,14 @@ def blocks(count: int, size: int = 512) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))
 
 
+def lengths(rows: Floats) -> Floats:
+    """Never zero, so that they can divide."""
+    return np.asarray(np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), _TINY))
+
+
 def unit(rows: Floats) -> Floats:
     """Each row at length one; a row of zeros stays as it is."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-    return np.asarray(rows / np.maximum(lengths, _TINY)[:, None], np.float32)
+    return np.asarray(rows / lengths(rows)[:, None], np.float32)
 
 
 def sparse_unit(rows: sparse.csr_array) -> sparse.csr_array:
@@ -59,6 +63,7 @@ def tally(rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[
 def best_columns(scores: Floats, count: int) -> Positions:
     """For each row, best first."""
     count = min(count, scores.shape[1])
-    best = np.sort(np.argpartition(scores, -count, axis=1)[:, -count:], axis=1)
+    # From the other end, NumPy takes twenty times as long on rows that are mostly zero.
+    best = np.sort(np.argpartition(-scores, count - 1, axis=1)[:, :count], axis=1)
     order = np.argsort(-np.take_along_axis(scores, best, axis=1), axis=1, kind="stable")
     return np.take_along_axis(best, order, axis=1).astype(np.int32)

@@ -21,12 +21,18 @@ class Scaling(BaseModel):
     means: list[float]
     spreads: list[float]
 
+    def scaled(self, values: dict[str, Floats]) -> tuple[Floats, Floats]:
+        """The signals (source x candidate x signal), and their means over each source's likeliest candidates."""
+        stacked = np.stack(np.broadcast_arrays(*(values[name] for name in self.signals)))
+        stacked -= np.array(self.means, np.float32)[:, None, None]
+        stacked /= np.array(self.spreads, np.float32)[:, None, None]
+        scaled = np.moveaxis(stacked.clip(-_FARTHEST, _FARTHEST, out=stacked), 0, -1)
+        return scaled, scaled[:, :_CONTEXT].mean(axis=1, keepdims=True)
+
     def inputs(self, values: dict[str, Floats]) -> Floats:
         """Each signal, and its lead over the section's likeliest candidates. (source x candidate x input)"""
-        stacked = np.stack(np.broadcast_arrays(*(values[name] for name in self.signals)), axis=-1)
-        scaled = (stacked - np.array(self.means, np.float32)) / np.array(self.spreads, np.float32)
-        scaled = np.clip(scaled, -_FARTHEST, _FARTHEST)
-        return np.concatenate([scaled, scaled - scaled[:, :_CONTEXT].mean(axis=1, keepdims=True)], axis=-1)
+        scaled, usual = self.scaled(values)
+        return np.concatenate([scaled, scaled - usual], axis=-1)
 
 
 class Calibration(BaseModel):
@@ -71,10 +77,22 @@ class Ranker(BaseModel):
         return np.hstack([units, flat, np.ones((len(flat), 1), np.float32)]).reshape(*inputs.shape[:-1], -1)
 
     def scores(self, values: dict[str, Floats]) -> Floats:
-        """(source x candidate)"""
-        inputs, output = self.scaling.inputs(values), np.array(self.output, np.float32)
-        features = (self.last_layer(inputs[rows]) for rows in blocks(len(inputs), _SOURCES_AT_ONCE))
-        return np.concatenate([np.einsum("ijk,k->ij", block, output) for block in features])
+        """`last_layer` times `output`. (source x candidate)
+
+        A lead is a signal less its mean, so the weights of both apply to the signal at once, at half the cost.
+        """
+        scaled, usual = self.scaling.scaled(values)
+        of_units, of_inputs, constant = np.split(np.array(self.output, np.float32), [len(self.hidden_bias), -1])
+        of_signals, of_leads = np.split(np.column_stack([self._hidden, of_inputs]), 2)
+        weights, offsets = of_signals + of_leads, np.append(self.hidden_bias, constant).astype(np.float32)
+        offsets = offsets - usual[:, 0] @ of_leads
+        scores = np.empty(scaled.shape[:2], np.float32)
+        for rows in blocks(len(scaled), _SOURCES_AT_ONCE):
+            sums = (scaled[rows].reshape(-1, len(weights)) @ weights).reshape(*scores[rows].shape, -1)
+            sums += offsets[rows, None]
+            direct = sums[..., -1].copy()
+            scores[rows] = np.maximum(sums, 0, out=sums)[..., :-1] @ of_units + direct
+        return scores
 
     @cached_property
     def _hidden(self) -> Floats:

@@ -5,8 +5,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from crossbook.linking.default.arrays import Floats, Positions, best_columns, blocks, raised, scale_columns, sparse_unit
-from crossbook.linking.default.vectors import Vectors
-from crossbook.linking.default.vocabulary import Vocabulary
+from crossbook.linking.default.vectors import Vectors, once_per_book
 from crossbook.linking.types import NONE, TERMS_PER_LINK
 
 _SURE = 0.6
@@ -22,9 +21,10 @@ class SharedTerms:
         kept = entries.data >= _SURE
         in_a, in_b, sure = entries.row[kept], entries.col[kept], entries.data[kept]
         self._pairs = np.stack([in_a, in_b], axis=1).astype(np.int32)
-        self._telling = sure**3 * np.sqrt(_telling(a.vocabulary)[in_a] * _telling(b.vocabulary)[in_b])
+        self._telling = sure**3 * np.sqrt(_telling(a)[in_a] * _telling(b)[in_b])
         self._weights = _prominence(a)[:, in_a], _prominence(b)[:, in_b]
-        self._words = np.hstack([a.vocabulary.end_words[in_a], -1 - b.vocabulary.end_words[in_b]])
+        words = sparse.hstack([a.vocabulary.end_words[in_a], b.vocabulary.end_words[in_b]], format="csr")
+        self._go_together = ~(words @ words.T).astype(bool).toarray()
 
     def from_a(self, targets: Positions) -> Positions:
         """(source x rank x TERMS_PER_LINK x 2)"""
@@ -47,26 +47,27 @@ class SharedTerms:
 
     def _distinct(self, tried: Positions, worth: Floats) -> NDArray[np.int32]:
         """The best pairs that repeat no word: "null hypothesis" hides "hypothesis". (source x rank x term)"""
-        words = self._words[tried]
-        sources = np.arange(len(tried))[:, None]
+        sources, ranks = np.arange(len(worth))[:, None], np.arange(worth.shape[1])
         floor = _FAINTEST * worth.max(axis=2)
         chosen = []
         for _ in range(TERMS_PER_LINK):
             best = worth.argmax(axis=2)
-            chosen.append(np.where(worth.max(axis=2) > floor, tried[sources, best], NONE))
-            used = words[sources, best]
-            for one, other in ((0, 0), (0, 1), (1, 0), (1, 1), (2, 2), (2, 3), (3, 2), (3, 3)):
-                worth *= words[:, None, :, one] != used[:, :, None, other]
+            pairs = tried[sources, best]
+            chosen.append(np.where(worth[sources, ranks, best] > floor, pairs, NONE))
+            worth *= self._go_together.take(pairs[:, :, None] * len(self._pairs) + tried[:, None, :])
         return np.stack(chosen, axis=2)
 
 
+@once_per_book
 def _prominence(book: Vectors) -> sparse.csr_array:
     """(section x term)"""
     return sparse_unit(scale_columns(raised(book.subtree_mentions, 0.6), np.sqrt(book.vocabulary.idf)))
 
 
-def _telling(vocabulary: Vocabulary) -> Floats:
+@once_per_book
+def _telling(book: Vectors) -> Floats:
     """Technical terms are in the glossary, in titles, or of several words, and come again where they come once."""
+    vocabulary = book.vocabulary
     sections = np.bincount(vocabulary.mentions.indices, minlength=len(vocabulary.stems))
     repetition = np.clip(vocabulary.mentions.sum(axis=0) / np.maximum(sections, 1), 1, 3)
     is_concept = np.diff(vocabulary.concepts.indptr) > 0

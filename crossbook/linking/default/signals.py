@@ -1,6 +1,6 @@
 """The second pass: all that is known about the likeliest targets of each section."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,13 +21,15 @@ from crossbook.linking.default.outline import Outline
 from crossbook.linking.default.similarity import (
     centre,
     centred_pair,
+    columns,
     products,
     standard,
     topics,
     translated_cosines,
+    usualness,
     weighted,
 )
-from crossbook.linking.default.vectors import Vectors
+from crossbook.linking.default.vectors import Vectors, once_per_book
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +60,11 @@ def gather_signals(
     both = _compare_subtrees(a, b, lexicon, passages, paths, wanted or {})
     _compare_own_texts(both, a, b, lexicon, passages, paths)
 
-    rare_a, rare_b = (weighted(book, book.subtree_mentions, repetition=0.4, rarity=1, phrases=1) for book in (a, b))
-    both.add("terms, rare", standard(translated_cosines(rare_a, rare_b, lexicon)[1]))
+    both.add("terms, rare", standard(translated_cosines(_rare_terms(a), _rare_terms(b), lexicon)[1]))
     both.add("titles", _cosines(*centred_pair(a.titles, b.titles)))
     both.add("formulas", _formulas(a, b))
-    for (name, from_a), (_, from_b) in zip(_coverage(a, b, lexicon.T.tocsr()), _coverage(b, a, lexicon), strict=True):
+    coverage = _coverage(a, b, lexicon), _coverage(b, a, lexicon.T.tocsr())
+    for name, from_a, from_b in zip(("coverage", "coverage of title"), *coverage, strict=True):
         both.add_directed(name, from_a, from_b)
 
     traits_a, traits_b = _traits(a), _traits(b)
@@ -106,8 +108,7 @@ def _compare_subtrees(
 def _compare_own_texts(
     both: _Directions, a: Vectors, b: Vectors, lexicon: sparse.csr_array, passages: tuple[Floats, Floats], paths: Floats
 ) -> None:
-    own_a, own_b = (weighted(book, book.vocabulary.mentions, repetition=0.7, rarity=0.5) for book in (a, b))
-    terms = standard(translated_cosines(own_a, own_b, lexicon)[1])
+    terms = standard(translated_cosines(_own_terms(a), _own_terms(b), lexicon)[1])
     pooled = standard(_cosines(a.passages.of_sections @ passages[0], b.passages.of_sections @ passages[1]))
     own = _blend(terms, pooled, paths)
     both.add("terms of own text", terms)
@@ -122,6 +123,7 @@ def _cosines(a: Floats, b: Floats) -> Floats:
     return unit(a) @ unit(b).T
 
 
+@once_per_book
 def _passage_shares(book: Vectors) -> sparse.csr_array:
     """How much of a section, with all below it, each passage stands for. (section x passage)"""
     own = shares(book.passages.of_sections)
@@ -144,26 +146,26 @@ def _flow(own: Floats, source: Outline, target: Outline) -> Floats:
 
 
 def _formulas(a: Vectors, b: Vectors) -> Floats:
-    def vectors(book: Vectors) -> sparse.csr_array:
-        rarity = np.log(
-            (len(book.outline) + 1) / (np.bincount(book.symbols.indices, minlength=book.symbols.shape[1]) + 0.5)
-        )
-        return sparse_unit(scale_columns(raised(book.outline.within @ book.symbols, 0.5), rarity))
-
-    rows, columns = vectors(a), vectors(b)
-    cosines = centre(products(rows, columns), rows, columns)
-    cosines[np.diff(rows.indptr) == 0] = 0
-    cosines[:, np.diff(columns.indptr) == 0] = 0
+    ours, theirs = _symbols(a), _symbols(b)
+    cosines = centre(products(ours, theirs), usualness(ours), usualness(theirs))
+    cosines[np.diff(ours.indptr) == 0] = 0
+    cosines[:, np.diff(theirs.indptr) == 0] = 0
     return cosines
 
 
-def _coverage(source: Vectors, target: Vectors, lexicon: sparse.csr_array) -> Iterator[tuple[str, Floats]]:
-    """The share of the source's terms that the target deals with, whatever else it deals with."""
+@once_per_book
+def _symbols(book: Vectors) -> sparse.csr_array:
+    sections = np.bincount(book.symbols.indices, minlength=book.symbols.shape[1])
+    rarity = np.log((len(book.outline) + 1) / (sections + 0.5))
+    return sparse_unit(scale_columns(raised(book.outline.within @ book.symbols, 0.5), rarity))
+
+
+def _coverage(source: Vectors, target: Vectors, lexicon: sparse.csr_array) -> list[Floats]:
+    """The share of the source's terms, and of its title's, that the target deals with, whatever else it deals with."""
     mentions = target.subtree_mentions
-    dealt_with = with_values(mentions, mentions.data / (mentions.data + 2)) @ lexicon
-    dealt_with = with_values(dealt_with, np.minimum(dealt_with.data, 1))
-    yield "coverage", products(raised(topics(source), 2), dealt_with)
-    yield "coverage of title", products(raised(_title_terms(source), 2), dealt_with)
+    saturated = with_values(mentions, mentions.data / (mentions.data + 2))
+    wanted = raised(sparse.vstack([topics(source), _title_terms(source)], format="csr"), 2)
+    return np.split(np.hstack([wanted @ np.minimum(lexicon @ block, 1) for _, block in columns(saturated)]), 2)
 
 
 def _untranslated(source: Vectors, lexicon: sparse.csr_array) -> Floats:
@@ -174,10 +176,22 @@ def _untranslated(source: Vectors, lexicon: sparse.csr_array) -> Floats:
     return np.asarray(raised(topics(source), 2) @ (1 - best), np.float32)
 
 
+@once_per_book
+def _rare_terms(book: Vectors) -> sparse.csr_array:
+    return weighted(book, book.subtree_mentions, repetition=0.4, rarity=1, phrases=1)
+
+
+@once_per_book
+def _own_terms(book: Vectors) -> sparse.csr_array:
+    return weighted(book, book.vocabulary.mentions, repetition=0.7, rarity=0.5)
+
+
+@once_per_book
 def _title_terms(book: Vectors) -> sparse.csr_array:
     return sparse_unit(scale_columns(book.vocabulary.title_counts, book.vocabulary.idf))
 
 
+@once_per_book
 def _traits(book: Vectors) -> dict[str, Floats]:
     """Of each section by itself. Those of its role need no list of headings, so they hold in any language."""
     outline, about = book.outline, topics(book)

@@ -2,11 +2,15 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 from scipy import sparse
 
 from crossbook.books.types import Book, Node
@@ -29,8 +33,10 @@ from crossbook.progress import Progress
 from crossbook.text.analysis import Analyzer
 from crossbook.vsm.phrases import OTHER, Phrases
 
+T = TypeVar("T")
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Vectors:
     """Axes over sections are in reading order, as `Book.nodes` is."""
 
@@ -68,6 +74,11 @@ class Vectors:
     def known(self) -> dict[int, bytes]:
         parts = (self.vocabulary.encodings, self.passages.encodings, self.titles, self.paths)
         return {key: row for part in parts for key, row in part.known()}
+
+
+def once_per_book(derive: Callable[[Vectors], T]) -> Callable[[Vectors], T]:
+    """Keeps the result as long as the vectors live. Callers must not change it."""
+    return cached(WeakKeyDictionary[Vectors, T](), key=lambda book: book)(derive)
 
 
 def build_vectors(

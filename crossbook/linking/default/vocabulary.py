@@ -54,11 +54,12 @@ class Vocabulary:
         return np.array([" " in stem for stem in self.stems], bool)
 
     @cached_property
-    def end_words(self) -> Positions:
-        """A number for each term's first word and for its last. (term x 2)"""
+    def end_words(self) -> sparse.csr_array:
+        """Each term's first word and its last. (term x word)"""
         numbers: dict[str, int] = {}
-        ends = (word for stem in self.stems for word in (stem.partition(" ")[0], stem.rpartition(" ")[2]))
-        return np.array([numbers.setdefault(word, len(numbers)) for word in ends], np.int32).reshape(-1, 2)
+        ends = [stem.partition(" ")[0] for stem in self.stems] + [stem.rpartition(" ")[2] for stem in self.stems]
+        words = np.array([numbers.setdefault(word, len(numbers)) for word in ends], np.int32)
+        return tally(np.tile(np.arange(len(self.stems)), 2), words, (len(self.stems), len(numbers)))
 
     @cached_property
     def is_in_a_title(self) -> NDArray[np.bool_]:
