@@ -9,6 +9,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -168,12 +169,18 @@ class _Characters:
         return edited
 
     def _turn_backward_words(self) -> None:
-        """PDFium gives some Arabic and Hebrew words from left to right, last letter first."""
+        """PDFium gives some Arabic and Hebrew words from left to right, last letter first.
+
+        Where it turns a word itself, it also turns the letters of each ligature, which were in order.
+        """
         for word in RIGHT_TO_LEFT_WORD.finditer(self._text):
             start, end = word.span()
-            if self._extent(start)[0] < self._extent(end - 1)[0]:
-                self._edited = self._edited or list(self._text)
-                self._edited[start:end] = self._edited[start:end][::-1]
+            glyphs = [list(letters) for _, letters in groupby(range(start, end), self._extent)]
+            is_backward = self._extent(start)[0] < self._extent(end - 1)[0]
+            order = [i for glyph in reversed(glyphs) for i in glyph]
+            if is_backward or len(glyphs) < end - start:
+                edited = self._edited = self._edited or list(self._text)
+                edited[start:end] = [edited[i] for i in (order if is_backward else reversed(order))]
 
     def _letter_of(self, accent: int) -> int | None:
         size = self._style(accent).size

@@ -21,6 +21,7 @@ from crossbook.books.pdf.sections import (
     index_entries,
     qualify_numbers,
 )
+from crossbook.books.pdf.slides import find_slides, slide_headings
 from crossbook.books.pdf.strays import signposts
 from crossbook.books.pdf.types import Heading, Page
 from crossbook.books.pdf.typography import complete_outline
@@ -36,7 +37,10 @@ def read_pdf(source: Path | bytes, name: str, progress: Progress = unwatched) ->
         pages, warnings = read_pages(document, name, progress)
         style = main_style(line for page in pages for line in page.lines)
         printed_labels = strip_margins(pages, style.size)
-        body = Body([line for page in pages for line in in_reading_order(page.lines)], style)
+        for page in pages:
+            page.lines = in_reading_order(page.lines)
+        slides = find_slides(pages, style)
+        body = Body([line for page in pages for line in page.lines], style)
         if not body.lines:
             raise InputError(f"{name} has no text besides its headers and page numbers. If it is a scan: {RUN_OCR}")
         bookmarks = read_bookmarks(document)
@@ -54,15 +58,19 @@ def read_pdf(source: Path | bytes, name: str, progress: Progress = unwatched) ->
     paragraphs = Paragraphs(body)
     index = read_index(body, labels, paragraphs.spelling)
     contents = read_contents(body, labels, skipped=index.positions)
-    headings, lost = _outline(bookmarks, contents, body, pages, index.positions)
-    if lost:
-        warnings.append(f"Bookmarks of {name} that lead nowhere were left out: {listing(lost, most=10)}.")
     dropped = contents.positions | index.positions
+    if slides:
+        headings, repeated = slide_headings(slides, bookmarks, body)
+        dropped |= repeated
+    else:
+        headings, lost = _outline(bookmarks, contents, body, pages, index.positions)
+        if lost:
+            warnings.append(f"Bookmarks of {name} that lead nowhere were left out: {listing(lost, most=10)}.")
     book.title = book.title or metadata.printed_title(body, dropped, headings)
     if _is_wrapped_in_title(headings, book.title):
         del headings[0]
     if headings:
-        cuts, strays = cut_at_headings(headings, body, pages, dropped, paragraphs)
+        cuts, strays = cut_at_headings(headings, body, pages, dropped, paragraphs, is_deck=bool(slides))
         book.sections = build_tree(cut.heading for cut in cuts)
         numbers = [heading.number for heading in headings if heading.number]
         if len(set(numbers)) < 0.8 * len(numbers):

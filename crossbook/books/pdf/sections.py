@@ -25,7 +25,7 @@ class Cut:
 
 
 def cut_at_headings(
-    headings: list[Heading], body: Body, pages: list[Page], dropped: set[int], paragraphs: Paragraphs
+    headings: list[Heading], body: Body, pages: list[Page], dropped: set[int], paragraphs: Paragraphs, *, is_deck: bool
 ) -> tuple[list[Cut], list[Stray]]:
     """The text of a float or footnote goes to the section that refers to it, wherever it is printed."""
     levels = {level: rank for rank, level in enumerate(sorted({heading.level for heading in headings}))}
@@ -33,7 +33,7 @@ def cut_at_headings(
     if sum(len(line.text.split()) for line in front if not body.stands_out(line)) >= _MIN_FRONT_MATTER:
         # At the deepest level, it takes no chapter for its child.
         headings = [Heading(0, 0, front[0].page, "", body.style, level=max(levels)), *headings]
-    asides = find_asides(headings, body, pages, dropped)
+    asides = [] if is_deck else find_asides(headings, body, pages, dropped)
     homes = {line: aside for aside in asides if aside.home is not None for line in aside.lines}
     cuts = []
     for heading, stop in zip(headings, [*(h.start for h in headings[1:]), len(body.lines)], strict=True):
@@ -46,7 +46,7 @@ def cut_at_headings(
             title=paragraphs.spelling.join(heading.title.split("\n")),
             text=paragraphs.text([line for line in lines if line not in homes]),
             pages=(heading.page + 1, max(heading.page, last_page) + 1),
-            top=round(min(max(min(on_page, default=0) / pages[heading.page].height, 0), 1), 4),
+            top=0 if is_deck else round(min(max(min(on_page, default=0) / pages[heading.page].height, 0), 1), 4),
         )
         cuts.append(Cut(tree.Heading(levels[heading.level], section, heading.number), lines))
     for aside in asides:

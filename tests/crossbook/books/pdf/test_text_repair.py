@@ -124,10 +124,10 @@ def test_the_joined_forms_of_arabic_letters_become_plain_ones():
     assert mend_characters("\ufed7\ufef4\ufee2") == "\u0642\u064a\u0645"
 
 
-@pytest.mark.parametrize("labelled", [False, True])
-def test_arabic_words_are_read_from_right_to_left(labelled):
+@pytest.mark.parametrize(("labelled", "middle"), [(False, "064A"), (True, "064A"), (False, "06440627")])
+def test_arabic_words_and_their_ligatures_are_read_from_right_to_left(labelled, middle):
     """Browsers label each letter with its text, which keeps PDFium from turning the word round."""
-    letters = {"a": "0642", "b": "064A", "c": "0645"}
+    letters = {"a": "0642", "b": middle, "c": "0645"}
     drawn = [
         f"/Span<</ActualText<FEFF{letters[code]}>>>BDC ({code})Tj EMC" if labelled else f"({code})Tj" for code in "cba"
     ]
@@ -139,5 +139,6 @@ def test_arabic_words_are_read_from_right_to_left(labelled):
         f"4 0 obj<<>>stream\nBT/F 12 Tf 50 100 Td {' '.join(drawn)} ET\nendstream endobj\n"
         f"5 0 obj<<>>stream\n3 beginbfchar {table} endbfchar\nendstream endobj\ntrailer<</Root 1 0 R>>"
     )
+    word = bytes.fromhex("".join(letters.values())).decode("utf-16-be")
     with open_pdf(source.encode(), "a.pdf") as document:
-        assert [line.text for line in extract_page(document, 0).lines] == ["\u0642\u064a\u0645"]
+        assert [line.text for line in extract_page(document, 0).lines] == [word]
