@@ -42,5 +42,6 @@ def configure_logging(level: str) -> None:
     logging.captureWarnings(True)
     # No formatter prints these, and finding them costs every request.
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
     for package in ("app", "worker", "crossbook"):
         logging.getLogger(package).setLevel(level.upper())

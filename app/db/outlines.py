@@ -2,15 +2,14 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import lru_cache
 
 import orjson
-from cachetools import LRUCache
 
 from app.db.catalog import BookEntry
 from app.db.reader import Reader
 
-_CACHED_SECTIONS = 300_000
-"""About 1,200 usual books."""
+_CACHED_BOOKS = 1200
 _SECTIONS = """
 SELECT position, parent, "end", id, identity, title, excerpt, url, first_page, last_page, top
 FROM sections WHERE edition_id = %s ORDER BY position
@@ -58,28 +57,32 @@ _UNPUBLISHED = Outline([], {}, {}, [])
 class OutlineCache:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._loads: LRUCache[tuple[int, frozenset[str]], tuple[asyncio.Task[Outline], int]]
-        self._loads = LRUCache(_CACHED_SECTIONS, getsizeof=lambda entry: entry[1])
+        self._loading = lru_cache(_CACHED_BOOKS)(self._start_loading)
 
     async def of(self, book: BookEntry) -> Outline:
         if book.analysis_id is None:
             return _UNPUBLISHED
-        key = (book.analysis_id, book.hidden)
-        load, _ = self._loads.get(key, (None, 0))
-        if load is None or (load.done() and (load.cancelled() or load.exception())):
-            load = asyncio.create_task(self._load(book))
-            self._loads[key] = load, book.section_count
+        load = self._loading(book.analysis_id, book.edition_id, book.hidden)
         return load.result() if load.done() else await asyncio.shield(load)
 
-    async def _load(self, book: BookEntry) -> Outline:
-        [(terms,)] = await self._reader.rows("SELECT terms FROM analyses WHERE id = %s", book.analysis_id)
+    def _start_loading(self, analysis_id: int, edition_id: int, hidden: frozenset[str]) -> asyncio.Task[Outline]:
+        load = asyncio.create_task(self._load(analysis_id, edition_id, hidden))
+        load.add_done_callback(self._forget_failure)
+        return load
+
+    def _forget_failure(self, load: asyncio.Task[Outline]) -> None:
+        if load.cancelled() or load.exception():
+            self._loading.cache_clear()
+
+    async def _load(self, analysis_id: int, edition_id: int, hidden_identities: frozenset[str]) -> Outline:
+        [(terms,)] = await self._reader.rows("SELECT terms FROM analyses WHERE id = %s", analysis_id)
         cards: list[Card] = []
-        for row in await self._reader.rows(_SECTIONS, book.edition_id):
+        for row in await self._reader.rows(_SECTIONS, edition_id):
             position, parent, end, section_id, identity, title, excerpt, url, first_page, last_page, top = row
             above = None if parent is None else cards[parent]
             pages = (first_page, last_page) if first_page else None
             path = [*above.path, above.title] if above else []
-            hidden = identity in book.hidden or bool(above and above.hidden)
+            hidden = identity in hidden_identities or bool(above and above.hidden)
             cards.append(
                 Card(position, parent, end, section_id, identity, title, excerpt, url, pages, top, path, hidden)
             )

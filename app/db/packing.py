@@ -17,6 +17,7 @@ CONFIDENCE_STEPS = 10_000
 STRONG = 1 << 14
 TRANSLATION = 1
 NO_TERM = 0xFFFF
+TERM_PLACES = tuple(range(3, 3 + 2 * TERMS_PER_LINK, 2))
 
 _RECORD = struct.Struct(f"<{3 + 2 * TERMS_PER_LINK}H")
 

@@ -96,7 +96,7 @@ def _rows(ranking: _Ranking) -> Iterator[tuple[str | float | None, ...]]:
     source, target = ranking.source, ranking.target
     for rank, link in enumerate(ranking.links, 1):
         ends = (source.book.id, source.card.id, source.card.title, target.id, link.card.id, link.card.title)
-        terms = " | ".join(f"{ours} = {theirs}" for ours, theirs in link.shared_terms)
+        terms = " | ".join(f"{term['source']} = {term['target']}" for term in link.shared_terms)
         yield (*ends, target.language, rank, link.confidence, str(link.weak).lower(), link.correction, terms)
 
 
@@ -108,7 +108,7 @@ def _line(ranking: _Ranking) -> bytes:
             "title": link.card.title,
             "confidence": link.confidence,
             "weak": link.weak,
-            "shared_terms": [{"source": ours, "target": theirs} for ours, theirs in link.shared_terms],
+            "shared_terms": link.shared_terms,
             "correction": link.correction,
         }
         for link in ranking.links

@@ -6,10 +6,10 @@ from operator import itemgetter
 from app.db.catalog import BookEntry, Shelf, shelf_of
 from app.db.links import Lookup
 from app.db.outlines import Card, Outline
-from app.db.packing import CONFIDENCE_STEPS, NO_TERM, STRONG, TRANSLATION, unpack
+from app.db.packing import CONFIDENCE_STEPS, NO_TERM, STRONG, TERM_PLACES, TRANSLATION, unpack
 from app.db.tables import CorrectionKind
 from app.library import Library, Place
-from app.links.schemas import LinksQuery, Status
+from app.links.schemas import LinksQuery, SharedTerm, Status
 
 
 @dataclass(slots=True)
@@ -18,7 +18,7 @@ class Found:
     card: Card
     confidence: float
     weak: bool
-    shared_terms: list[tuple[str, str]]
+    shared_terms: list[SharedTerm]
     translation: bool = False
     correction: CorrectionKind | None = None
 
@@ -49,14 +49,12 @@ async def find_links(library: Library, source: Place, query: LinksQuery) -> Answ
     ranked = [(record[0], book, record) for book, packed in stored for record in unpack(packed, lowest_score)]
     ranked.sort(key=itemgetter(0), reverse=True)
 
-    outlines: dict[str, Outline] = {}
     for score, book, record in ranked:
         if len(links) >= query.limit and not verdicts:
             break
-        if (outline := outlines.get(book.id)) is None:
-            outline = outlines[book.id] = await library.service.outlines.of(book)
+        outline = await library.service.outlines.of(book)
         card = outline.cards[record[1]]
-        if judged := verdicts.get((book.id, card.position)):
+        if verdicts and (judged := verdicts.get((book.id, card.position))):
             judged.shared_terms = _terms(library, source, outline, record)
         elif (
             len(links) < query.limit
@@ -64,7 +62,7 @@ async def find_links(library: Library, source: Place, query: LinksQuery) -> Answ
             and (query.all or (score >= STRONG and not _overlaps(links, book, card)))
         ):
             terms = _terms(library, source, outline, record)
-            confidence = round(score % STRONG / CONFIDENCE_STEPS, 3)
+            confidence = round(score % STRONG * 1000 / CONFIDENCE_STEPS) / 1000
             links.append(Found(book, card, confidence, score < STRONG, terms, bool(record[2] & TRANSLATION)))
     if links and not links[0].weak:
         return Answer("linked", links[: query.limit])
@@ -92,13 +90,18 @@ async def _verdicts(library: Library, source: Place, shelf: Shelf) -> dict[tuple
 
 
 def _overlaps(better: list[Found], book: BookEntry, card: Card) -> bool:
-    return any(link.book is book and link.card.overlaps(card) for link in better)
+    for link in better:  # noqa: SIM110 - a generator takes three times as long
+        if link.book is book and link.card.overlaps(card):
+            return True
+    return False
 
 
-def _terms(library: Library, source: Place, target: Outline, record: tuple[int, ...]) -> list[tuple[str, str]]:
+def _terms(library: Library, source: Place, target: Outline, record: tuple[int, ...]) -> list[SharedTerm]:
     # They are drawn from all that lies below either section.
     may_leak = source.card.holds_hidden or target.cards[record[1]].holds_hidden
     if may_leak and not library.previews(source.book.collection_id):
         return []
     ours, theirs = source.outline.terms, target.terms
-    return [(ours[record[at]], theirs[record[at + 1]]) for at in range(3, len(record), 2) if record[at] != NO_TERM]
+    return [
+        {"source": ours[record[at]], "target": theirs[record[at + 1]]} for at in TERM_PLACES if record[at] != NO_TERM
+    ]

@@ -45,11 +45,11 @@ async def _section_links(library: Library, source: Place, query: LinksQuery) -> 
         "status": answer.status,
         "language": query.lang,
         "section": {"book": source.book.id, "id": source.card.id, "title": source.card.title},
-        "links": [link_json(link) for link in answer.links],
+        "links": [_link_json(link) for link in answer.links],
     }
 
 
-def link_json(link: Found) -> dict[str, Any]:
+def _link_json(link: Found) -> dict[str, Any]:
     """The fields of `schemas.Link`."""
     book, card = link.book, link.card
     return {
@@ -63,7 +63,7 @@ def link_json(link: Found) -> dict[str, Any]:
         "excerpt": card.excerpt,
         "url": card.url or book.url,
         "pages": card.pages,
-        "shared_terms": [{"source": source, "target": target} for source, target in link.shared_terms],
+        "shared_terms": link.shared_terms,
         "translation": link.translation,
         "correction": link.correction,
     }

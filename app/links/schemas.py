@@ -1,6 +1,7 @@
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import TypedDict
 
 from app.fields import Language
 from app.paging import Page
@@ -23,9 +24,9 @@ class BookLinksQuery(LinksQuery):
     after: str | None = Field(None, description="The `next` of the previous page.")
 
 
-class SharedTerm(BaseModel):
-    source: str = Field(examples=["null hypothesis"])
-    target: str = Field(examples=["Nullhypothese"])
+class SharedTerm(TypedDict):
+    source: Annotated[str, Field(examples=["null hypothesis"])]
+    target: Annotated[str, Field(examples=["Nullhypothese"])]
 
 
 class Link(BaseModel):

@@ -3,6 +3,7 @@
 import logging
 import random
 import time
+from functools import cache
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -12,6 +13,7 @@ from app.problems import as_http_error, problem_response
 
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 _logger = logging.getLogger("app.requests")
+_latency_of = cache(LATENCY.labels)
 
 
 class ObserveRequests:
@@ -46,6 +48,6 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     # The route's pattern and not the address: that can hold a signed token, and tells what a student reads.
     route = getattr(scope.get("route"), "path", "unmatched")
     method = scope["method"] if scope["method"] in _METHODS else "other"
-    LATENCY.labels(method, route, status).observe(seconds)
+    _latency_of(method, route, status).observe(seconds)
     fields = {"method": method, "route": route, "status": status, "ms": round(1000 * seconds, 2)}
     _logger.info("Request", extra={"fields": fields})

@@ -1,0 +1,33 @@
+import asyncio
+
+import psycopg
+import pytest
+
+from app.db.catalog import CatalogCache
+from app.db.connection import Database
+from app.db.outlines import OutlineCache
+from app.db.reader import Reader
+
+
+class FailingOnce(Reader):
+    failed = False
+
+    async def rows(self, query, *parameters):
+        if "FROM analyses WHERE" in query and not self.failed:
+            self.failed = True
+            raise psycopg.OperationalError
+        return await super().rows(query, *parameters)
+
+
+def test_an_outline_that_failed_to_load_is_read_again_and_then_kept(served):
+    async def load_thrice():
+        reader = FailingOnce(Database(served.database_url))
+        book, outlines = (await CatalogCache(reader).current()).books["demo-en"], OutlineCache(reader)
+        with pytest.raises(psycopg.OperationalError):
+            await outlines.of(book)
+        outline = await outlines.of(book)
+        await reader.close()
+        assert len(outline.cards) == book.section_count
+        assert await outlines.of(book) is outline
+
+    asyncio.run(load_thrice())
