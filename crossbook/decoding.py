@@ -1,4 +1,5 @@
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from itertools import chain
 
@@ -18,6 +19,8 @@ _OLD_ENCODINGS = (
 
 def decode_text(data: bytes, name: str, declared: str | None = None) -> str:
     """The text of a file, by its byte order mark, else as UTF-8, else in the encoding it declares, else chardet's."""
+    if data in (b"", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE):
+        return ""
     encodings = chain(filter(None, ("utf-8", declared)), _old_encoding(data, name))
     return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 

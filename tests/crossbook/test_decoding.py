@@ -12,6 +12,9 @@ RUSSIAN = "en;ru\nmean;среднее значение\nsample;выборка\nv
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
+        ("", "utf-8"),
+        ("", "utf-8-sig"),
+        ("", "utf-16"),
         (GERMAN, "cp1252"),
         (GERMAN, "mac_roman"),
         (GERMAN, "utf-16"),

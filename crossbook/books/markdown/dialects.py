@@ -18,7 +18,7 @@ from crossbook.errors import InputError
 
 _FENCE = re.compile(r"(?P<indent>\s*)(?P<fence>`{3,}(?!.*```)|~{3,}|:{3,})\s*(?P<info>.*?)\s*")
 _DIRECTIVE = re.compile(r"\{(?P<name>[A-Za-z][\w:-]*)(?P<options>[ ,].*)?\}\s*(?P<title>.*)")
-_HEADING = re.compile(r"(?P<marks>#{1,6})(?:[ \t]+|(?=[A-ZÀ-Þ][a-zß-ÿ]+(?:\s|$)))(?P<title>.*)")
+_HEADING = re.compile(r"(?P<marks>#{1,6})(?:[^\S\n]+|(?=[A-ZÀ-Þ][a-zß-ÿ]+(?:\s|$)))(?P<title>.*)")
 _ATTRIBUTES = re.compile(r"\{\s*(?:-|[#.:][^\W\d]|#\d|[\w-]+=)[^{}]*\}\s*$")
 _TARGET = re.compile(r"\(([^()\s]+)\)=\s*")
 _INCLUDE = re.compile(r"\s*\{\{<\s*include\s+(.+?)\s*>\}\}\s*")

@@ -21,6 +21,11 @@ def test_front_matter_anchors_and_numbers_are_taken(tmp_path):
     assert texts(book)["Mean"] == "See 1.\n\n# not a heading"
 
 
+def test_a_heading_may_have_any_kind_of_space_after_its_marks(tmp_path):
+    book = read(tmp_path, "a.md", "#\xa01\xa0Mean\nSum.\n\n#\u30002 Median\nMiddle.\n", language="en").book
+    assert (ids(book), outline(book)) == (["1", "2"], ["Mean", "Median"])
+
+
 def test_a_lone_top_heading_is_the_title(tmp_path):
     book = read(tmp_path, "a.md", "# Primer\n\n## Mean\nSum.\n\n## Median\nMiddle.\n").book
     assert (book.title, outline(book)) == ("Primer", ["Mean", "Median"])
