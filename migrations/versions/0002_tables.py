@@ -350,8 +350,8 @@ def upgrade() -> None:
         "term_surveys",
         sa.Column("analysis_id", sa.Integer(), nullable=False),
         sa.Column("version", sa.Text(), nullable=False),
-        sa.Column("survey", sa.LargeBinary(), nullable=False),
-        sa.Column("vectors", sa.LargeBinary(), nullable=True),
+        sa.Column("entries", sa.LargeBinary(), nullable=False),
+        sa.Column("anchors", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["analysis_id"], ["analyses.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("analysis_id"),
     )
