@@ -60,7 +60,7 @@ def read_tables(path: Path, is_heading: IsHeading, *, name: str | None = None) -
     data = path.read_bytes()
     if data.startswith(WORKBOOK_SIGNATURES):
         return _read_workbook(data, is_heading, name)
-    return [_read_text(decode_text(data, name), is_heading, name)]
+    return [_read_text(decode_text(data), is_heading, name)]
 
 
 def write_csv(rows: Iterable[Sequence[str | float | None]]) -> bytes:

@@ -37,7 +37,7 @@ def linker_from_options(method: str, glossary: Path | None) -> "Linker[Any]":
         if method in ("default", "thesis"):
             config = parser.validate_python(method)
         else:
-            config = parser.validate_json(decode_text(Path(method).read_bytes(), method))
+            config = parser.validate_json(decode_text(Path(method).read_bytes()))
     except OSError:
         raise click.BadParameter(
             f"{method} is not default, thesis or a readable file.", param_hint="--method"

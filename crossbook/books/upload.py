@@ -20,7 +20,6 @@ from crossbook.books.limits import MAX_ARCHIVE_FILES, MAX_FILE_BYTES, MAX_UNPACK
 from crossbook.decoding import decode_text
 from crossbook.errors import InputError
 
-_DECLARED_ENCODING = re.compile(rb"""<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 # `.rels` is no clutter: a Word file needs it.
 _CLUTTER = re.compile(r"(?:^|/)(?:\.(?!rels$)[^/]+|__MACOSX|node_modules|renv|site-packages|~\$[^/]*)(?:/|$)")
 _NAMED_CHARACTER = re.compile(rb"&(?!amp;|lt;|gt;|quot;)(\w{2,8});")
@@ -84,12 +83,7 @@ class Upload:
         return self._files[path]()
 
     def text(self, path: str) -> str:
-        data = self.data(path)
-        declared = _DECLARED_ENCODING.search(data[:2048])
-        encoding = declared[1].decode().lower() if declared else None
-        # As in browsers, a file that says Latin-1 means Windows-1252.
-        encoding = "windows-1252" if encoding in ("iso-8859-1", "latin1") else encoding
-        text = decode_text(data, path, None if encoding == "utf-16" else encoding)
+        text = decode_text(self.data(path))
         return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
     def xml(self, path: str) -> etree._Element:

@@ -37,7 +37,7 @@ def read_labels(path: Path) -> Labels:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path.name} has more than {MAX_BYTES // 10**6} MB, too much for labels. Split it.")
     data = path.read_bytes()
-    text = "" if data.startswith(WORKBOOK_SIGNATURES) else decode_text(data, path.name)
+    text = "" if data.startswith(WORKBOOK_SIGNATURES) else decode_text(data)
     is_json = _JSON.match(text) or path.suffix.lower() == ".json"
     name, judgements = _read_json(text, path) if is_json else (path.stem, _read_rows(path))
     grades = _merge(judgements)

@@ -2,7 +2,6 @@
 
 import re
 
-from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from crossbook.decoding import decode_text
@@ -18,7 +17,7 @@ _CONTROL = re.compile(
 
 
 def parse_xml(data: bytes, name: str) -> etree._Element:
-    text = _CONTROL.sub("", decode_text(data, name, EncodingDetector.find_declared_encoding(data))).lstrip()
+    text = _CONTROL.sub("", decode_text(data)).lstrip()
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True
     )

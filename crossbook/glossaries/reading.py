@@ -52,7 +52,7 @@ def _read(path: Path, name: str, language: str | None, _: Progress) -> ImportedG
     for signature, kind in _OTHER_FILES.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}. {_FORMATS}")
-    text = "" if data.startswith(WORKBOOK_SIGNATURES) else decode_text(data, name)
+    text = "" if data.startswith(WORKBOOK_SIGNATURES) else decode_text(data)
     if _HTML.match(text):
         raise InputError(f"{name} is a web page. {_FORMATS}")
     warnings: list[str] = []

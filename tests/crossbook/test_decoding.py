@@ -1,7 +1,6 @@
 import pytest
 
-from crossbook.decoding import decode_text
-from crossbook.errors import InputError
+from crossbook.decoding import decode_text, is_garbled
 
 GERMAN = "Die Größe der Stichprobe\nhängt von der „Streuung“ ab – und für schiefe Verteilungen\nauch von den Rändern."
 FRENCH = "en;fr\nmean;moyenne\nstandard deviation;écart type\nsample;échantillon\nsize;taille à déterminer"
@@ -31,18 +30,15 @@ RUSSIAN = "en;ru\nmean;среднее значение\nsample;выборка\nv
     ],
 )
 def test_text_has_its_own_letters_however_it_was_saved(text, encoding):
-    assert decode_text(text.encode(encoding), "a.txt") == text
+    assert decode_text(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("text", [GERMAN, FRENCH, POLISH, RUSSIAN])
-@pytest.mark.parametrize("stray", [b"\x92", b"\xe9"])
-@pytest.mark.parametrize("mark", ["utf-8", "utf-8-sig"])
-def test_a_stray_byte_in_utf8_is_refused_with_its_line(text, stray, mark):
-    first, rest = text.split("\n", 1)
-    with pytest.raises(InputError, match=r"a\.txt has a character in line 2 that is not UTF-8"):
-        decode_text(f"{first}\n".encode(mark) + stray + rest.encode(), "a.txt")
+@pytest.mark.parametrize("mistaken", ["cp1252", "mac_roman"])
+def test_utf8_that_was_read_in_an_old_encoding_counts_as_garbled(text, mistaken):
+    assert is_garbled(text.encode().decode(mistaken, "replace"))
 
 
-def test_a_few_letters_that_fit_several_encodings_are_refused():
-    with pytest.raises(InputError, match="save the whole file as UTF-8"):
-        decode_text("en;da\nstream;videostrøm\nmenu bar;menulinje".encode("cp1257"), "a.csv")
+@pytest.mark.parametrize("text", [GERMAN, FRENCH, POLISH, RUSSIAN, "σ/√n ≤ 2 × 10⁻³, √π ± ½", "It showed Ã© once."])
+def test_sound_text_does_not(text):
+    assert not is_garbled(text)

@@ -15,7 +15,9 @@ from crossbook.books.pdf.types import Heading, Line, Page, Style
 _MOST_TEXT = 900
 """Characters on the usual slide. A book in landscape has more."""
 _MOST_DIVIDER_LINES = 4
-_GOES_ON = re.compile(r"\s*(?:\((?:\d+(?: ?/ ?\d+)?|(?:cont|forts|suite|vervolg|segue)[^()]{0,12})\)|\d+ ?/ ?\d+)$", re.I)
+_GOES_ON = re.compile(
+    r"\s*(?:\((?:\d+(?: ?/ ?\d+)?|(?:cont|forts|suite|vervolg|segue)[^()]{0,12})\)|\d+ ?/ ?\d+)$", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,9 @@ def find_slides(pages: list[Page], style: Style) -> list[Slide]:
 
 def _largest(lines: list[Line], at_least: float = 0) -> list[Line]:
     """The topmost of the largest lines, and those that go on from it. `Section 2` is only a title's label."""
-    worded = [line for line in lines if WORD.search(line.text) and line.size >= at_least and split_number(line.text).title]
+    worded = [
+        line for line in lines if WORD.search(line.text) and line.size >= at_least and split_number(line.text).title
+    ]
     size = max((line.size for line in worded), default=0)
     alike = sorted((line for line in worded if line.size > size - 0.3), key=lambda line: line.baseline)
     following = takewhile(lambda pair: pair[1].baseline - pair[0].baseline < 1.6 * size, pairwise(alike))
@@ -105,7 +109,7 @@ def _heading(start: int, end: int, page: int, text: str, style: Style, level: in
 
 
 def _grouping(bookmarks: list[Bookmark], slides: list[Slide]) -> dict[int, list[Bookmark]]:
-    """By page, the bookmarks that stand above slides. A level with one for nearly each slide only repeats the titles."""
+    """By page, the bookmarks above slides. A level with one for nearly each slide only repeats the titles."""
     titles = len({slide.name for slide in slides if not slide.divides})
     counts = Counter(mark.level for mark in bookmarks)
     groups: dict[int, list[Bookmark]] = {}
