@@ -2,21 +2,24 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from benchmarks.ranking_examples import Shelf
+from benchmarks.subjects import BOOKS, read_subject
 from crossbook.books.types import Book, Section
 from crossbook.encoder.encoder import Encoder
-from crossbook.terms.candidates import Candidates, Surveyed, gather_candidates
-from crossbook.terms.esa import confident_links
-from crossbook.terms.everyday import Examples
-from crossbook.terms.links import TermLink, links_of_section, merge
+from crossbook.terms.arrays import Indexes
+from crossbook.terms.entries import boil_down, likely_terms
+from crossbook.terms.esa import aligned_sections, interpret, match_with_esa
+from crossbook.terms.links import TermLink, candidates_of, choose, merge
+from crossbook.terms.matching import Matches, best_links, match
 from crossbook.terms.ranker import TermRanker
-from crossbook.terms.ranking import best_links
-from crossbook.terms.survey import survey_book
+from crossbook.terms.survey import Survey
 
 LABELS = Path(__file__).parent / "labels"
+_ABRIDGED_SECTIONS, _OPENING = 35, 1000
 
 Verdict = Literal["right", "no term", "not explained"]
 
@@ -28,6 +31,7 @@ class Judged(NamedTuple):
     start: int
     target: str
     target_section: str
+    translation: str
 
 
 @dataclass(frozen=True)
@@ -35,69 +39,76 @@ class Query:
     """A section, and the books of one language that its terms may link to."""
 
     book: str
-    position: int
-    targets: tuple[str, ...]
+    section: str
+    targets: list[str]
 
 
-def read_verdicts(name: str) -> dict[Judged, Verdict]:
-    rows = json.loads((LABELS / f"terms-{name}.json").read_bytes())["links"]
-    return {Judged(*row[:-1]): row[-1] for row in rows}
+def read_labels(name: str) -> dict[str, list[list[Any]]]:
+    tables: dict[str, list[list[Any]]] = json.loads((LABELS / f"terms-{name}.json").read_bytes())
+    return tables
 
 
 class Library:
-    """Works out each book and each pair once."""
+    """Surveys each book once. Its `bool` arguments say whether the glossary is used."""
 
     def __init__(self, shared: Path, encoder: Encoder | None) -> None:
-        self._shelf = Shelf(shared, encoder)
-        self._examples = Examples.encode(encoder)
-        files = (shared / "bench/books").glob("*.json")
-        self.books = {file.stem: Book.model_validate_json(file.read_bytes()) for file in files}
-        self.sections: dict[str, list[Section]] = {
-            id: [node.section for node in book.nodes()] for id, book in self.books.items()
-        }
-        self._surveyed: dict[tuple[str, bool], Surveyed] = {}
-        self._candidates: dict[tuple[str, str, bool, bool], Candidates] = {}
-
-    def surveyed(self, book: str, with_glossary: bool) -> Surveyed:
-        if (book, with_glossary) not in self._surveyed:
-            vectors = self._shelf.whole(self.books[book], with_glossary)
-            self._surveyed[book, with_glossary] = Surveyed(
-                vectors, survey_book(self.books[book], vectors, self._examples)
+        shelf = Shelf(shared, encoder)
+        books = {id: book for subject in BOOKS for id, book in read_subject(shared, subject).items()}
+        self.sections = {id: [node.section for node in book.nodes()] for id, book in books.items()}
+        self.positions = {id: {node.section.id: node.position for node in book.nodes()} for id, book in books.items()}
+        self.survey = cache(lambda id, glossary: Survey(books[id], shelf.whole(books[id], glossary), encoder))
+        self.abridged = cache(lambda id: Survey(book := _abridged(books[id]), shelf.altered(book, False), encoder))
+        self.aligned = cache(
+            lambda a, b, glossary: aligned_sections(
+                *shelf.linkers[glossary].link(self.survey(a, glossary).vectors, self.survey(b, glossary).vectors)
             )
-        return self._surveyed[book, with_glossary]
+        )
 
-    def candidates(self, source: str, target: str, with_glossary: bool, discover: bool = False) -> Candidates:
-        setting = with_glossary, discover
-        if (source, target, *setting) not in self._candidates:
-            a, b = self.surveyed(source, with_glossary), self.surveyed(target, with_glossary)
-            links = self._shelf.linkers[with_glossary].link(a.vectors, b.vectors)
-            there, back = gather_candidates(a, b, *map(confident_links, links), discover=discover)
-            self._candidates |= {(source, target, *setting): there, (target, source, *setting): back}
-        return self._candidates[source, target, *setting]
 
-    def sample(self, subject: str) -> list[Query]:
-        """The sections that were drawn for the test. None of their books is among the training labels."""
-        rows = json.loads((LABELS / "terms-sections.json").read_bytes())[subject]
-        return [Query(book, self.position(book, section), tuple(targets)) for book, section, targets in rows]
+def _abridged(book: Book) -> Book:
+    """As short as a course's notes: the opening of a few dozen sections."""
+    sections = [node.section for node in book.nodes() if len(node.section.text) > _OPENING]
+    some = sections[:: max(1, len(sections) // _ABRIDGED_SECTIONS)]
+    cut = [Section(id=section.id, title=section.title, text=section.text[:_OPENING]) for section in some]
+    return book.model_copy(update={"sections": cut})
 
-    def position(self, book: str, section: str) -> int:
-        return [other.id for other in self.sections[book]].index(section)
 
-    def ranked(
-        self, query: Query, ranker: TermRanker, with_glossary: bool, discover: bool = False
-    ) -> list[tuple[Judged, TermLink]]:
+class Linked:
+    """A library as one ranker sees it, with or without the glossary."""
+
+    def __init__(self, library: Library, ranker: TermRanker, glossary: bool, esa: bool = False) -> None:
+        self.library, self._ranker, self._glossary, self._esa = library, ranker, glossary, esa
+        self.survey = cache(lambda book: library.survey(book, glossary))
+        self.termhood = cache(lambda book: ranker.is_term.chance(self.survey(book).of_terms()))
+        self._boiled = cache(lambda book: boil_down(self.survey(book), ranker, least=0))
+        self.matches = cache(self._matches)
+
+    def kept(self, book: str) -> Indexes:
+        return likely_terms(self.termhood(book))
+
+    def _matches(self, source: str, target: str) -> Matches:
+        a, b = self._boiled(source)[0], self._boiled(target)[0]
+        if not self._esa:
+            return match(a, b)[0]
+        ours, theirs = self.library.aligned(source, target, self._glossary).T
+        meanings = [
+            interpret(self.survey(book), self.kept(book), entries, halves)
+            for book, entries, halves in ((source, a, ours), (target, b, theirs))
+        ]
+        return match_with_esa(a, b, *meanings)
+
+    def ranked(self, query: Query) -> list[tuple[Judged, TermLink]]:
         """As the service ranks them, but down to the least likely."""
-        source, parts = self.surveyed(query.book, with_glossary).survey, []
-        for number, target in enumerate(query.targets):
-            candidates = self.candidates(query.book, target, with_glossary, discover)
-            is_asked = source.anchors.section[candidates.anchor] == query.position
-            confidence = ranker.confidence(candidates) * is_asked
-            survey = self.surveyed(target, with_glossary).survey
-            parts.append(best_links(source, survey, candidates, confidence, book=number, least=1e-6))
-        links = links_of_section(merge(parts), query.position, lambda book, position: True)
-        return [(self._judged(query, link), link) for link in links]
+        parts = [
+            best_links(self.matches(query.book, target), self._boiled(target)[0], self._ranker, book=number, least=0)
+            for number, target in enumerate(query.targets)
+        ]
+        position, sections = self.library.positions[query.book][query.section], self.library.sections
+        candidates = candidates_of(self._boiled(query.book)[1].of_section(position), merge(parts), least=0)
 
-    def _judged(self, query: Query, link: TermLink) -> Judged:
-        section, target = self.sections[query.book][query.position], query.targets[link.book]
-        anchor = section.text[link.start : link.end]
-        return Judged(query.book, section.id, anchor, link.start, target, self.sections[target][link.target].id)
+        def judged(link: TermLink) -> Judged:
+            anchor, target = sections[query.book][position].text[link.start : link.end], query.targets[link.book]
+            place = sections[target][link.target].id
+            return Judged(query.book, query.section, anchor, link.start, target, place, link.translation)
+
+        return [(judged(link), link) for link in choose(candidates, lambda book, position: True)]

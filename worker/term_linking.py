@@ -1,34 +1,33 @@
-"""Brings a collection's term links up to date, one pair of books at a time."""
+"""Brings a collection's term links up to date."""
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 
-import numpy as np
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from app.db.editions import load_book
-from app.db.packing import STRONG, unpack
-from app.db.tables import AnalysisRow, BookRow, CollectionRow, EditionRow, HiddenRow, LinkRow, SectionRow
+from app.db.tables import AnalysisRow, BookRow, CollectionRow, EditionRow, HiddenRow, SectionRow
 from app.db.terms import SurveyRow, TermLinksRow
 from crossbook.encoder.loading import load_encoder
 from crossbook.linking.default import storage
-from crossbook.linking.default.vectors import Vectors
-from crossbook.terms.candidates import Surveyed, gather_candidates
-from crossbook.terms.esa import Alignment
-from crossbook.terms.everyday import Examples
+from crossbook.linking.default.arrays import blocks
+from crossbook.terms.arrays import stack
+from crossbook.terms.entries import Entries, boil_down
 from crossbook.terms.links import TermLinks, merge, update
+from crossbook.terms.matching import best_links, match
 from crossbook.terms.ranker import shipped_ranker
-from crossbook.terms.ranking import best_links
-from crossbook.terms.survey import Survey, survey_book
+from crossbook.terms.survey import Survey
 from worker.context import Context
 from worker.stages import DefaultVectors, hold, make_way
 
-_VERSION = 2
+_VERSION = 3
 """Raise it with any change to the code that changes what is stored."""
-_BOOKS_KEPT = 16
+_BOOKS_AT_ONCE, _PAIRS_AT_ONCE = 16, 512
 
 
 @dataclass(frozen=True)
@@ -54,23 +53,43 @@ def link_terms(context: Context, collection_id: str) -> None:
 
 
 class _TermLinker:
-    """Each pair is stored at once, so a task that runs again goes on where it was."""
+    """Each book's survey and each batch of pairs is stored at once, so a task that runs again goes on where it was."""
 
     def __init__(self, context: Context, source: DefaultVectors, books: list[_Book]) -> None:
         self._context, self._sessions, self._books = context, context.sessions, books
-        self._source = source
-        self._ranker = shipped_ranker(load_encoder(source.model) is not None)
+        self._source, self._encoder = source, load_encoder(source.model)
+        self._ranker = shipped_ranker(self._encoder is not None)
         self._version = _digest((_VERSION, source.version, self._ranker.model_dump_json()))
-        self._surveyed = lru_cache(_BOOKS_KEPT)(self._load)
+        self._entries = lru_cache(2 * _BOOKS_AT_ONCE)(self._load)
 
     def run(self) -> None:
         with self._sessions.begin() as db:
             ours = SurveyRow.analysis_id.in_(book.id for book in self._books)
             db.execute(delete(SurveyRow).where(ours, SurveyRow.version != self._version))
+            surveyed = set(db.scalars(select(SurveyRow.analysis_id).where(ours)))
+        for book in self._books:
+            if book.id not in surveyed:
+                self._survey(book.id)
+                make_way(self._context)
         # A new edition goes in before the old one goes out, so that its anchors are never left without a target.
         self._add_targets()
         self._remove_targets()
         self._add_targets()
+
+    def _survey(self, analysis_id: int) -> None:
+        with self._sessions.begin() as db:
+            analysis = self._source.hold(db, analysis_id)
+            vectors, book = self._source.of(db, analysis), load_book(db, analysis.edition_id)
+        entries, anchors = map(storage.pack, boil_down(Survey(book, vectors, self._encoder), self._ranker))
+        with self._sessions.begin() as db:
+            hold(db, analysis_id)
+            db.merge(SurveyRow(analysis_id=analysis_id, version=self._version, entries=entries, anchors=anchors))
+
+    def _load(self, analysis_id: int) -> Entries:
+        with self._sessions.begin() as db:
+            hold(db, analysis_id)
+            packed = db.scalars(select(SurveyRow.entries).filter_by(analysis_id=analysis_id)).one()
+        return storage.unpack(Entries, packed)
 
     def _stored_targets(self) -> dict[tuple[int, str], dict[str, str]]:
         rows = select(TermLinksRow.source, TermLinksRow.language, TermLinksRow.targets)
@@ -84,21 +103,20 @@ class _TermLinker:
         def lacks(source: _Book, target: _Book) -> bool:
             return not target.draft and stored.get((source.id, target.language), {}).get(str(target.id)) != target.stamp
 
-        for number, newer in enumerate(self._books):
-            for older in self._books[:number]:
-                if wanted := [pair for pair in ((newer, older), (older, newer)) if lacks(*pair)]:
-                    self._link_pair(newer, older, wanted)
-                    make_way(self._context)
-
-    def _link_pair(self, a: _Book, b: _Book, wanted: list[tuple[_Book, _Book]]) -> None:
-        surveyed = {book.id: self._surveyed(book.id) for book in (a, b)}
-        with self._sessions.begin() as db:
-            aligned = _confident_links(db, a.id, b.id), _confident_links(db, b.id, a.id)
-        candidates = dict(zip((a.id, b.id), gather_candidates(surveyed[a.id], surveyed[b.id], *aligned), strict=True))
-        for source, target in wanted:
-            surveys, found = (surveyed[source.id].survey, surveyed[target.id].survey), candidates[source.id]
-            links = best_links(*surveys, found, self._ranker.confidence(found), book=target.id, hidden=target.hidden)
-            self._change(source.id, target.language, {target.id}, links, {str(target.id): target.stamp})
+        pairs = ((a, b) for a, b in _pairs(self._books) if lacks(a, b) or lacks(b, a))
+        while batch := list(islice(pairs, _PAIRS_AT_ONCE)):
+            found: defaultdict[tuple[int, str], list[tuple[_Book, TermLinks]]] = defaultdict(list)
+            for a, b in batch:
+                there, back = match(self._entries(a.id), self._entries(b.id))
+                for source, target, matches in ((a, b, there), (b, a, back)):
+                    if lacks(source, target):
+                        entries = self._entries(target.id)
+                        links = best_links(matches, entries, self._ranker, book=target.id, hidden=target.hidden)
+                        found[source.id, target.language].append((target, links))
+            for row, parts in found.items():
+                stamps = {str(target.id): target.stamp for target, _ in parts}
+                self._change(*row, set(map(int, stamps)), stack([links for _, links in parts]), stamps)
+            make_way(self._context)
 
     def _remove_targets(self) -> None:
         visible = {book.id for book in self._books if not book.draft}
@@ -117,24 +135,12 @@ class _TermLinker:
             row.targets, row.data = kept | stamps, storage.pack(links or merge([added]))
             db.add(row)
 
-    def _load(self, analysis_id: int) -> Surveyed:
-        with self._sessions.begin() as db:
-            analysis, row = self._source.hold(db, analysis_id), db.get(SurveyRow, analysis_id)
-            vectors = storage.unpack(Vectors, row.vectors) if row and row.vectors else self._source.of(db, analysis)
-            if row:
-                return Surveyed(vectors, storage.unpack(Survey, row.survey))
-            book = load_book(db, analysis.edition_id)
-        survey = survey_book(book, vectors, _examples(self._source.model))
-        packed = {"survey": storage.pack(survey), "vectors": None if self._source.are_stored else vectors.to_bytes()}
-        with self._sessions.begin() as db:
-            hold(db, analysis_id)
-            db.merge(SurveyRow(analysis_id=analysis_id, version=self._version, **packed))
-        return Surveyed(vectors, survey)
 
-
-@lru_cache(2)
-def _examples(model: str) -> Examples:
-    return Examples.encode(load_encoder(model))
+def _pairs(books: list[_Book]) -> Iterator[tuple[_Book, _Book]]:
+    """A few books at a time with each older one, so that few entries are loaded and few rows written for many pairs."""
+    for some in blocks(len(books), _BOOKS_AT_ONCE):
+        for older in books[: some.stop]:
+            yield from ((newer, older) for newer in books[some] if newer.id > older.id)
 
 
 def _published_books(db: Session, collection_id: str) -> list[_Book]:
@@ -156,14 +162,6 @@ def _published_books(db: Session, collection_id: str) -> list[_Book]:
         hidden[analysis_id].update(range(start, end))
     rows = db.execute(books.add_columns(EditionRow.language, BookRow.draft))
     return [_Book(id, language, draft, sorted(hidden[id])) for id, language, draft in rows]
-
-
-def _confident_links(db: Session, source: int, target: int) -> Alignment:
-    rows = select(LinkRow.position, LinkRow.packed).filter_by(source=source, target=target)
-    firsts = [
-        (position, next(unpack(packed))[1]) for position, packed in db.execute(rows.where(LinkRow.best >= STRONG))
-    ]
-    return np.array(firsts, np.int32).reshape(-1, 2)
 
 
 def _digest(value: object) -> str:

@@ -12,10 +12,10 @@ class SurveyRow(Base):
 
     analysis_id: Mapped[int] = mapped_column(ForeignKey("analyses.id", ondelete="CASCADE"), primary_key=True)
     version: Mapped[str]
-    survey: Mapped[bytes]
-    """A packed `Survey`."""
-    vectors: Mapped[bytes | None]
-    """Those of the default method, if the analysis has another's."""
+    entries: Mapped[bytes]
+    """Packed `Entries`."""
+    anchors: Mapped[bytes]
+    """Packed `Anchors`."""
 
 
 class TermLinksRow(Base):

@@ -8,17 +8,26 @@ from sqlalchemy import select
 from app.db.catalog import BookEntry
 from app.db.outlines import Card
 from app.db.tables import SectionRow
-from app.db.terms import TermLinksRow
+from app.db.terms import SurveyRow, TermLinksRow
 from app.library import Library
 from app.links.schemas import Status
 from crossbook.books.limits import MEGABYTE
 from crossbook.linking.default import storage
-from crossbook.terms.links import TermLinks, links_of_section
+from crossbook.terms.links import Anchors, TermLinks, candidates_of, choose
 
 _CACHED_BYTES = 32 * MEGABYTE
-_cache: LRUCache[tuple[object, ...], tuple[TermLinks, int]] = LRUCache(
-    _CACHED_BYTES, lambda entry: min(entry[1], _CACHED_BYTES)
-)
+
+
+@dataclass(frozen=True, slots=True)
+class _Stored:
+    anchors: Anchors
+    links: TermLinks
+    targets: set[int]
+    """The analyses that the links were sought in."""
+    size: int
+
+
+_cache: LRUCache[tuple[object, ...], _Stored] = LRUCache(_CACHED_BYTES, lambda stored: min(stored.size, _CACHED_BYTES))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,15 +60,20 @@ class Answer:
 async def find_terms(library: Library, book: BookEntry, cards: list[Card], language: str) -> Answer:
     """Drafts and hidden sections are never targets, not for teachers either."""
     shelf = library.catalog.shelf(book, language, drafts=False)
-    links, linked = await _stored(library, book, language) if shelf.published else (TermLinks.empty(), set())
-    positions = [card.position for card in cards]
-    cited = links.books_cited_by(positions) & shelf.published.keys()
+    stored = await _stored(library, book, language) if shelf.published else None
+    linked, candidates = set[int](), {}
+    if stored:
+        linked = stored.targets
+        candidates = {
+            card.position: candidates_of(stored.anchors.of_section(card.position), stored.links) for card in cards
+        }
+    cited = {link.book for links in candidates.values() for link in links} & shelf.published.keys()
     outlines = {id: (await library.service.outlines.of(shelf.published[id])).cards for id in cited}
 
     def may_show(target: int, position: int) -> bool:
         return target in outlines and not outlines[target][position].hidden
 
-    found = {position: own for position in positions if (own := links_of_section(links, position, may_show))}
+    found = {position: own for position, links in candidates.items() if (own := choose(links, may_show))}
     if not found:
         is_pending = shelf.awaits_books or not linked.issuperset(shelf.published)
         return Answer("pending" if is_pending else "no_match" if shelf.published else "no_books", {})
@@ -82,8 +96,7 @@ async def find_terms(library: Library, book: BookEntry, cards: list[Card], langu
     return Answer("linked", sections)
 
 
-async def _stored(library: Library, book: BookEntry, language: str) -> tuple[TermLinks, set[int]]:
-    """The links, and the analyses that they were sought in."""
+async def _stored(library: Library, book: BookEntry, language: str) -> _Stored | None:
     row = select(TermLinksRow.version, TermLinksRow.targets).filter_by(source=book.analysis_id, language=language)
 
     def key(version: str, targets: dict[str, str]) -> tuple[object, ...]:
@@ -92,14 +105,16 @@ async def _stored(library: Library, book: BookEntry, language: str) -> tuple[Ter
     async with library.service.sessions.begin() as db:
         stored = (await db.execute(row)).first()
         if stored and (cached := _cache.get(key(*stored))):
-            return cached[0], set(map(int, stored.targets))
-        whole = stored and (await db.execute(row.add_columns(TermLinksRow.data))).first()
+            return cached
+        whole = (
+            stored and (await db.execute(row.add_columns(SurveyRow.anchors, TermLinksRow.data).join(SurveyRow))).first()
+        )
     if not whole:
-        return TermLinks.empty(), set()
-    version, targets, data = whole
-    links = storage.unpack(TermLinks, data)
-    _cache[key(version, targets)] = links, len(data)
-    return links, set(map(int, targets))
+        return None
+    version, targets, anchors, links = whole
+    tables = storage.unpack(Anchors, anchors), storage.unpack(TermLinks, links)
+    _cache[key(version, targets)] = loaded = _Stored(*tables, set(map(int, targets)), len(anchors) + len(links))
+    return loaded
 
 
 async def _texts(library: Library, book: BookEntry, positions: list[int]) -> list[tuple[int, str]]:

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from crossbook.linking.default.arrays import Floats
+from crossbook.linking.default.arrays import Floats, blocks
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 Table = TypeVar("Table", bound="DataclassInstance")
+Flags = NDArray[np.bool_]
+Indexes = NDArray[np.intp]
+Features = dict[str, NDArray[Any]]
+"""By the names that the weights have."""
 
 
 def floats(values: ArrayLike) -> Floats:
@@ -41,3 +45,11 @@ def join(left: NDArray[np.integer], right: NDArray[np.integer]) -> tuple[NDArray
     sizes = np.searchsorted(right, left, "right") - starts
     rows = np.repeat(np.arange(len(left)), sizes)
     return rows, np.arange(len(rows)) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+
+
+def cosines(left: Floats, rows: NDArray[np.integer], right: Floats, columns: NDArray[np.integer]) -> Floats:
+    """Of `left[rows[i]]` with `right[columns[i]]`."""
+    products = np.empty(len(rows), np.float32)
+    for some in blocks(len(rows)):
+        products[some] = np.einsum("ij,ij->i", left[rows[some]], right[columns[some]])
+    return products

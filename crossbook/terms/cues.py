@@ -25,6 +25,15 @@ _COPULA = {
     "nl": r"(?:is|zijn) (?:een|de|het)|meet|beschrijft",
     "ru": r"это",
 }
+_ARTICLE = {
+    "en": "the|an?",
+    "de": r"d(?:e[mnrs]|ie|as)|eine?[mnrs]?|[iav]m|zu[mr]",
+    "fr": r"l[ea]?|[ld]es|une?|du|aux?",
+    "es": r"d?el|l[ao]s?|una?|al",
+    "it": r"il?|l[aoe]?|gli|un[oa]?|(?:de|a|ne)l(?:l[aoe]?)?",
+    "pt": r"[dn]?[oa]s?|uma?",
+    "nl": "de|het|een",
+}
 _CONJUNCTION = {
     "en": "and|or",
     "de": "und|oder",
@@ -45,6 +54,8 @@ class Cues:
     """Follows a term that is being described."""
     heading: re.Pattern[str]
     """Opens a definition."""
+    article: re.Pattern[str]
+    """With the space or apostrophe after it."""
     title_break: re.Pattern[str]
     """Parts the topics that a title lists."""
 
@@ -55,6 +66,7 @@ def cues_of(language: str) -> Cues:
         naming=re.compile(rf"\b(?:{_NAMING.get(language, _NEVER)})\b", re.IGNORECASE),
         copula=re.compile(rf"\b(?:{_COPULA.get(language, _NEVER)})\b"),
         heading=re.compile(r"\b(?:D[eé]fini[tcçz]|DEFINI[TC]|Определение)\w*"),
+        article=re.compile(rf"\b(?:{_ARTICLE.get(language, _NEVER)})[ '’]", re.IGNORECASE),
         title_break=re.compile(
             rf"[,:;()/?&、]|\s[-–—]\s|\s(?:{_CONJUNCTION.get(language, _NEVER)}|vs|versus)\b", re.IGNORECASE
         ),

@@ -1,6 +1,8 @@
-"""Tells the words that every textbook uses from subject terms. The model carries English examples to any language."""
+"""Tells subject terms from the words that every textbook uses, by the model's view of a few examples of each."""
 
-from dataclasses import dataclass
+import tomllib
+from functools import lru_cache
+from importlib.resources import files
 
 import numpy as np
 
@@ -8,38 +10,26 @@ from crossbook.encoder.encoder import Encoder
 from crossbook.linking.default.arrays import Floats
 from crossbook.terms.arrays import floats
 
-_EVERYDAY = """example, exercise, problem, question, answer, solution, result, conclusion, summary, introduction,
-    definition, theorem, proof, lemma, remark, note, notation, chapter, section, figure, table, picture, list, page,
-    overview, review, practice, task, step, method, procedure, approach, technique, rule, formula, concept, idea,
-    property, application, interpretation, calculation, comparison, description, explanation, choice, decision,
-    case, type, kind, part, form, way, thing, fact, reason, goal, use, work, study, information, data, data set, value,
-    number, amount, size, level, group, time, year, people, student, teacher, book, word, name, point, place, order,
-    change, difference, relationship, situation, condition, one, two, three, first, second, last, several, other, same,
-    different, new, large, small, high, low, good, simple, general, special, important, possible, true, false, basic,
-    positive, exactly, often, usually, why, between, without, to show, to find, to calculate, to compare, to choose,
-    to solve, to draw, to try, to make, to give, to take, to see, to know, to write, to contain, to check, to follow"""
-_TECHNICAL = """photosynthesis, mitochondrion, natural selection, enzyme, allele, covalent bond, oxidation, isotope,
-    molar mass, kinetic energy, entropy, magnetic flux, refraction, torque, eigenvalue, vector space, isomorphism,
-    prime number, hypotenuse, recursion, hash table, compiler, binary tree, inflation, marginal cost, elasticity,
-    monopoly, depreciation, tort, jurisdiction, sovereignty, feudalism, phoneme, subjunctive, metaphor, syllogism,
-    empiricism, operant conditioning, working memory, social stratification, plate tectonics, erosion, antibody,
-    hypertension, impedance, tensile strength, counterpoint, red giant"""
 
-
-@dataclass(frozen=True, slots=True)
 class Examples:
-    """Unit vectors. Without a model, the dimension axis is empty. (example x dimension)"""
+    """Without a model, both measures are zero."""
 
-    everyday: Floats
-    technical: Floats
+    def __init__(self, encoder: Encoder | None) -> None:
+        lists = tomllib.loads((files(__package__) / "examples.toml").read_text("utf-8"))
+        texts = [text.strip() for listed in lists.values() for text in listed.split(",")]
+        kinds = np.array([kind for kind, listed in lists.items() for _ in listed.split(",")])
+        vectors = encoder.encode(texts) if encoder else floats(np.empty((len(texts), 0)))
+        self._everyday = vectors[kinds == "everyday"]
+        # Ridge regression.
+        centred = vectors - vectors.mean(axis=0)
+        spread = centred.T @ centred + np.eye(vectors.shape[1])
+        self._towards_terms = floats(np.linalg.solve(spread, centred.T @ (kinds == "technical")))
 
-    @classmethod
-    def encode(cls, encoder: Encoder | None) -> "Examples":
-        lists = [[word.strip() for word in words.split(",")] for words in (_EVERYDAY, _TECHNICAL)]
-        return cls(*(encoder.encode(words) if encoder else floats(np.empty((len(words), 0))) for words in lists))
+    def likeness_to_everyday(self, texts: Floats) -> Floats:
+        return floats((texts @ self._everyday.T).max(axis=1))
 
-    def likeness_to_everyday(self, terms: Floats) -> Floats:
-        return floats((terms @ self.everyday.T).max(axis=1))
+    def technicality(self, texts: Floats) -> Floats:
+        return floats(texts @ self._towards_terms)
 
-    def technicality(self, terms: Floats) -> Floats:
-        return floats(terms @ (self.technical.mean(axis=0) - self.everyday.mean(axis=0)))
+
+examples_for = lru_cache(2)(Examples)

@@ -1,156 +1,177 @@
-"""Every place where a book uses one of its terms, and what stands around it."""
+"""Runs of words in a book, and what stands around them."""
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property
+from string import digits
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crossbook.linking.default.arrays import Floats
-from crossbook.linking.default.vocabulary import TokenStream, Vocabulary
-from crossbook.terms.arrays import floats
+from crossbook.linking.default.vocabulary import TokenStream
+from crossbook.terms.arrays import Flags, Indexes, floats
 from crossbook.terms.cues import cues_of
 from crossbook.text.analysis import Analyzer
 
-Flags = NDArray[np.bool_]
-Indexes = NDArray[np.intp]
-
 _BETWEEN_TEXTS = "\n\n"
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？]|\n\n")
-_HYPHENS = [ord(hyphen) for hyphen in "-‐‑–_"]
+_HYPHENS = "-‐‑–"
+_OPENING_MARKS, _CLOSING_MARKS = '_*"“„«‘', '_*"”“»’'
 _NAMING_REACH, _SUBJECT_REACH, _HEADING_REACH = 2, 2, 6
 """In tokens, which leave out stop words and formulas."""
-_LONGEST_ENDING = 2
 
 
-class Occurrences:
-    """Arrays are over occurrences, ordered by term and then by place."""
+class Prose:
+    """Many texts end to end. Arrays are over tokens, and offsets count from the start of the first text."""
 
-    def __init__(self, texts: Sequence[str], language: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, texts: Sequence[str], language: str) -> None:
         self.tokens = tokens = TokenStream(texts, Analyzer(language))
-        self._spellings = vocabulary.spellings
-        self._cues = cues_of(language)
-        self._whole = _BETWEEN_TEXTS.join(texts) + _BETWEEN_TEXTS
+        self.cues = cues_of(language)
+        self.whole = whole = _BETWEEN_TEXTS.join(texts) + _BETWEEN_TEXTS
+        self.characters = np.frombuffer(whole.encode("utf-32-le", "replace"), np.uint32)
         offsets = np.cumsum([0, *(len(text) + len(_BETWEEN_TEXTS) for text in texts)])[tokens.text]
-        self._starts, self._ends = offsets + tokens.start, offsets + tokens.end
+        self.starts, self.ends = offsets + tokens.start, offsets + tokens.end
+        self.matches = cache(lambda pattern: np.array([match.start() for match in pattern.finditer(whole)], np.intp))
+        self.sentence = np.searchsorted(self.matches(_SENTENCE_END), self.starts)
+        self.topic = np.searchsorted(self.matches(self.cues.title_break), self.starts, "right") + tokens.text
+        self.spellings = [whole[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
+        self.touches_next = np.append(self.starts[1:] - self.ends[:-1] <= 1, False)
+        self.follows_an_article = np.isin(self.starts, [match.end() for match in self.cues.article.finditer(whole)])
+        self.joins_next = np.append(tokens.joined(np.arange(len(tokens.word) - 1)), False)
 
-        runs = [stems.split(" ") for stems in vocabulary.stems]
-        found = _find(tokens, runs)
-        self.term: Indexes = np.repeat(np.arange(len(runs)), [len(firsts) for firsts in found])
-        self.words: Indexes = np.array([len(run) for run in runs], np.intp)[self.term]
-        self.first: Indexes = np.concatenate([np.empty(0, np.intp), *found])
-        self.last: Indexes = self.first + self.words - 1
-        self.text, self.start, self.end = tokens.text[self.first], tokens.start[self.first], tokens.end[self.last]
+
+@dataclass(frozen=True)
+class Occurrences:
+    prose: Prose
+    first: Indexes
+    """Its first token."""
+    words: Indexes
 
     @cached_property
+    def last(self) -> Indexes:
+        return self.first + self.words - 1
+
+    @cached_property
+    def text(self) -> NDArray[np.int32]:
+        return self.prose.tokens.text[self.first]
+
+    @cached_property
+    def start(self) -> NDArray[np.int32]:
+        return np.asarray(self.prose.tokens.start[self.first])
+
+    @cached_property
+    def end(self) -> NDArray[np.int32]:
+        return np.asarray(self.prose.tokens.end[self.last])
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        spans = zip(self.prose.starts[self.first].tolist(), self.prose.ends[self.last].tolist(), strict=True)
+        return [self.prose.whole[start:end] for start, end in spans]
+
+    @property
     def follows_a_word(self) -> Flags:
         """With no stop word or punctuation between them."""
-        return self._touches_next[self.first - 1]
+        return self.prose.touches_next[self.first - 1]
 
-    @cached_property
+    @property
     def precedes_a_word(self) -> Flags:
-        return self._touches_next[self.last]
+        return self.prose.touches_next[self.last]
+
+    @property
+    def follows_an_article(self) -> Flags:
+        return self.prose.follows_an_article[self.first]
 
     @cached_property
     def is_hyphenated(self) -> Flags:
-        """To a word that is not part of the term."""
-        characters = np.frombuffer(self._whole.encode("utf-32-le", "replace"), np.uint32)
-        around = characters[self._starts[self.first] - 1], characters[self._ends[self.last]]
-        return np.asarray(np.isin(around, _HYPHENS).any(axis=0))
+        """To a word that is not part of the term, or tied to one as in a program's names."""
+        before = self._follows("_.") & (self.follows_a_word | self._follows(digits, gap=1))
+        after = self._precedes("_.(") & self.precedes_a_word
+        return self._follows(_HYPHENS) | self._precedes(_HYPHENS) | before | after
+
+    @cached_property
+    def is_set_off(self) -> Flags:
+        """By quotation marks or emphasis."""
+        return self._follows(_OPENING_MARKS) & self._precedes(_CLOSING_MARKS)
+
+    @cached_property
+    def is_a_label(self) -> Flags:
+        """As in "Median: the middle" and "Definition (median)"."""
+        opens = self.opens_a_sentence | self._follows("(\n")
+        return opens & ~self.precedes_a_word & (self._precedes(":)\n") | self._precedes(":", gap=1))
 
     @cached_property
     def opens_a_sentence(self) -> Flags:
-        return np.asarray(self._sentence[self.first] != self._sentence[self.first - 1])
-
-    @cached_property
-    def is_spelt_as_usual(self) -> Flags:
-        """A stem also covers other words: "variability" is not the term "variable". A phrase leaves no doubt."""
-        places = zip(self.term.tolist(), self._starts[self.first].tolist(), self._ends[self.last].tolist(), strict=True)
-        pairs = [(self._spellings[term], self._whole[start:end]) for term, start, end in places]
-        verdicts = {pair: _differ_in_ending_only(*map(str.casefold, pair)) for pair in set(pairs)}
-        return np.asarray(np.array([verdicts[pair] for pair in pairs], bool) | (self.words > 1))
+        return np.asarray(self.prose.sentence[self.first] != self.prose.sentence[self.first - 1])
 
     @cached_property
     def is_named(self) -> Flags:
         """As in "is called the median"."""
-        cues = self._places(self._cues.naming)
-        return self._has_before(cues, _NAMING_REACH, self._sentence) | self._has_after(cues, _NAMING_REACH)
+        cue = self.prose.cues.naming
+        return self._has_before(cue, _NAMING_REACH, self.prose.sentence) | self._has_after(cue, _NAMING_REACH)
 
     @cached_property
     def is_the_name(self) -> Flags:
         """All of it: "is called the sample mean" names neither "sample" nor "mean"."""
-        cues = self._places(self._cues.naming)
-        is_after = self._has_before(cues, 1, self._sentence) & ~self.precedes_a_word
-        return is_after | (self._has_after(cues, 1) & ~self.follows_a_word)
+        cue = self.prose.cues.naming
+        is_after = self._has_before(cue, 1, self.prose.sentence) & ~self.precedes_a_word
+        return is_after | (self._has_after(cue, 1) & ~self.follows_a_word)
 
     @cached_property
     def is_described(self) -> Flags:
         """As in "The median is the"."""
-        return self.opens_a_sentence & self._has_after(self._places(self._cues.copula), _SUBJECT_REACH)
+        return self.opens_a_sentence & self._has_after(self.prose.cues.copula, _SUBJECT_REACH)
 
     @cached_property
     def is_in_a_definition(self) -> Flags:
-        return self._has_before(self._places(self._cues.heading), _HEADING_REACH, self.tokens.text)
+        return self._has_before(self.prose.cues.heading, _HEADING_REACH, self.prose.tokens.text)
 
     @cached_property
     def share_of_topic(self) -> Floats:
         """For one in a title: 1 for "median" in "Mean and median", and 1/2 in "The sample median"."""
-        topic = np.searchsorted(self._places(self._cues.title_break), self._starts, "right") + self.tokens.text
-        return floats(np.minimum(self.words / np.bincount(topic)[topic[self.first]], 1))
+        topic = self.prose.topic
+        return floats(self.words / np.bincount(topic)[topic[self.first]] * ~self.is_a_list)
 
-    def lies_inside(self, longer: Flags) -> Flags:
-        """Whether each is part of one of these occurrences that has more words."""
-        reach = np.zeros(len(self.tokens.word), np.intp)
-        for step in range(int(self.words.max(initial=0))):
-            covering = longer & (self.words > step)
-            np.maximum.at(reach, self.first[covering] + step, self.words[covering])
-        return np.asarray(np.minimum(reach[self.first], reach[self.last]) > self.words)
+    @property
+    def is_a_list(self) -> Flags:
+        """As "mean and median" is."""
+        return np.asarray(self.prose.topic[self.first] != self.prose.topic[self.last])
 
-    @cached_property
-    def _touches_next(self) -> Flags:
-        return np.append(self._starts[1:] - self._ends[:-1] <= 1, False)
+    def stickiness(self) -> Floats:
+        """The logarithm of how often the book has its last word before the same word as here."""
+        prose, word = self.prose, self.prose.tokens.word.astype(np.intp)
+        _, pair = np.unique(word * len(word) + np.roll(word, -1), return_inverse=True)
+        joins = prose.joins_next & (prose.topic == np.roll(prose.topic, -1))
+        return floats(np.log(np.maximum(np.bincount(pair, joins)[pair] * joins, 1)))[self.last]
 
-    @cached_property
-    def _sentence(self) -> Indexes:
-        """(token)"""
-        return np.asarray(np.searchsorted(self._sentence_ends, self._starts))
+    def cover(self, strength: Floats) -> Floats:
+        """For each, the greatest strength among the longer ones that hold it."""
+        cover, most = np.zeros(len(self.first), np.float32), int(self.words.max(initial=0))
+        for words in range(1, most):
+            at_token = np.zeros(len(self.prose.starts), np.float32)
+            for step in range(most - words + 1):
+                longer = (self.words > words) & (self.words >= words + step)
+                np.maximum.at(at_token, self.first[longer] + step, strength[longer])
+            cover[self.words == words] = at_token[self.first[self.words == words]]
+        return cover
 
-    @cached_property
-    def _sentence_ends(self) -> Indexes:
-        return self._places(_SENTENCE_END)
+    def _follows(self, characters: str, gap: int = 0) -> Flags:
+        return np.isin(self.prose.characters[self.prose.starts[self.first] - 1 - gap], list(map(ord, characters)))
 
-    def _places(self, pattern: re.Pattern[str]) -> Indexes:
-        return np.array([match.start() for match in pattern.finditer(self._whole)], np.intp)
+    def _precedes(self, characters: str, gap: int = 0) -> Flags:
+        return np.isin(self.prose.characters[self.prose.ends[self.last] + gap], list(map(ord, characters)))
 
-    def _has_before(self, cues: Indexes, reach: int, unit: NDArray[np.integer]) -> Flags:
-        """Whether a cue stands at most `reach` tokens before, in the same sentence or text."""
-        at = np.append(-reach - 1, np.searchsorted(self._starts, cues))
+    def _has_before(self, cue: re.Pattern[str], reach: int, unit: NDArray[np.integer]) -> Flags:
+        """Whether the cue stands at most `reach` tokens before, in the same sentence or text."""
+        at = np.append(-reach - 1, np.searchsorted(self.prose.starts, self.prose.matches(cue)))
         nearest = at[np.searchsorted(at, self.first) - 1]
         return np.asarray((self.first - nearest <= reach) & (unit[np.maximum(nearest, 0)] == unit[self.first]))
 
-    def _has_after(self, cues: Indexes, reach: int) -> Flags:
-        nearest = np.append(cues, len(self._whole))[np.searchsorted(cues, self._ends[self.last])]
-        is_near = np.searchsorted(self._starts, nearest) - self.last <= reach
-        return np.asarray(is_near & (np.searchsorted(self._sentence_ends, nearest) == self._sentence[self.last]))
-
-
-def _find(tokens: TokenStream, runs: list[list[str]]) -> list[Indexes]:
-    """For each run of stems, the tokens at which it starts."""
-    number = {stem: at for at, stem in enumerate(tokens.stems)}
-    order = np.argsort(tokens.word, kind="stable")
-    places = np.split(order, np.cumsum(np.bincount(tokens.word)))
-    found = []
-    for run in runs:
-        firsts = places[number.get(run[0], -1)]
-        firsts = firsts[firsts + len(run) <= len(order)]
-        for step, stem in enumerate(run[1:]):
-            firsts = firsts[tokens.word[firsts + step + 1] == number.get(stem, -1)]
-            firsts = firsts[tokens.joined(firsts + step)]
-        found.append(firsts)
-    return found
-
-
-def _differ_in_ending_only(usual: str, spelling: str) -> bool:
-    shorter, longer = sorted((usual, spelling), key=len)
-    return len(longer) - len(shorter) <= _LONGEST_ENDING and longer.startswith(shorter[:-1])
+    def _has_after(self, cue: re.Pattern[str], reach: int) -> Flags:
+        prose, cues = self.prose, self.prose.matches(cue)
+        nearest = np.append(cues, len(prose.whole))[np.searchsorted(cues, prose.ends[self.last])]
+        is_near = np.searchsorted(prose.starts, nearest) - self.last <= reach
+        return np.asarray(
+            is_near & (np.searchsorted(prose.matches(_SENTENCE_END), nearest) == prose.sentence[self.last])
+        )

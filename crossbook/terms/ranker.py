@@ -1,4 +1,4 @@
-"""The fitted part: a link is right if its anchor is a subject term there, and its target explains that term."""
+"""The fitted part. The confidence of a link is the product of the chances of `used`, `same` and `explains`."""
 
 from functools import cache
 from importlib.resources import files
@@ -9,8 +9,7 @@ from scipy.special import expit
 
 from crossbook.linking.default.arrays import Floats
 from crossbook.linking.default.ranker import shipped_file
-from crossbook.terms.arrays import floats
-from crossbook.terms.candidates import Candidates
+from crossbook.terms.arrays import Features, floats
 
 
 class Regression(BaseModel):
@@ -19,20 +18,20 @@ class Regression(BaseModel):
     constant: float
     weights: dict[str, float]
 
-    def chance(self, candidates: Candidates) -> Floats:
-        odds = np.full(len(candidates.anchor), self.constant, np.float32)
-        for evidence in candidates.evidence:
-            terms = [self.weights.get(name, 0) * values for name, values in evidence.values.items()]
-            odds += np.sum(terms, axis=0)[evidence.rows]
-        return floats(expit(odds))
+    def chance(self, features: Features) -> Floats:
+        terms = (np.float32(self.weights.get(name, 0)) * values for name, values in features.items())
+        return floats(expit(sum(terms, self.constant)))
 
 
 class TermRanker(BaseModel):
     is_term: Regression
+    """A word or phrase is a term of its book's subject. The others take this chance, its termhood, as a feature."""
+    used: Regression
+    """An occurrence is that term, and not a piece of another or an everyday sense."""
+    same: Regression
+    """Two books' terms name one concept."""
     explains: Regression
-
-    def confidence(self, candidates: Candidates) -> Floats:
-        return self.is_term.chance(candidates) * self.explains.chance(candidates)
+    """A section explains a term."""
 
 
 @cache

@@ -44,7 +44,7 @@ def test_a_term_leads_to_where_it_is_introduced_with_its_translation(public):
 
 
 def test_the_status_says_why_there_are_no_terms(public):
-    assert settled(public, "demo-en", "5.6")["status"] == "no_match"
+    assert settled(public, "demo-en", "1.4")["status"] == "no_match"
     assert answer(public, "demo-en", "4.2", "ja")["status"] == "no_books"
     assert public.get("/v1/books/demo-en/sections/99/terms?lang=de").status_code == 404
 

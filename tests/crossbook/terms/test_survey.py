@@ -1,18 +1,20 @@
-import numpy as np
 import pytest
 
 from crossbook.books.types import Book, IndexEntry, Section
 from crossbook.linking.default import storage
 from crossbook.linking.default.linker import DefaultLinker
-from crossbook.terms.candidates import Surveyed, gather_candidates
-from crossbook.terms.esa import confident_links
-from crossbook.terms.everyday import Examples
-from crossbook.terms.ranker import shipped_ranker
-from crossbook.terms.ranking import best_links
-from crossbook.terms.survey import Survey, survey_book
+from crossbook.terms.entries import Entries, boil_down, likely_terms
+from crossbook.terms.esa import aligned_sections, interpret, match_with_esa
+from crossbook.terms.links import candidates_of, merge
+from crossbook.terms.matching import best_links, match
+from crossbook.terms.ranker import Regression, shipped_ranker
+from crossbook.terms.survey import Survey
 from tests.samples import sample
 
 LINKER = DefaultLinker(None, None)
+RANKER = shipped_ranker(with_model=False)
+# A few sentences cannot show that a word is a term.
+TRUSTING = RANKER.model_copy(update={"is_term": Regression(constant=2, weights={"is_phrase": -2.5})})
 
 
 def book_of(*sections, language="en", index=()):
@@ -20,25 +22,25 @@ def book_of(*sections, language="en", index=()):
     return Book(language=language, sections=sections, index=list(index))
 
 
-def surveyed(book):
-    vectors = LINKER.prepare(book)
-    return Surveyed(vectors, storage.unpack(Survey, storage.pack(survey_book(book, vectors, Examples.encode(None)))))
-
-
-def term_number(found, spelling):
-    return [term.casefold() for term in found.vectors.terms].index(spelling.casefold())
+class Surveyed:
+    def __init__(self, book, ranker=RANKER):
+        self.survey = Survey(book, LINKER.prepare(book), None)
+        entries, self.anchors = boil_down(self.survey, ranker, least=0)
+        self.entries = storage.unpack(Entries, storage.pack(entries))
+        self.kept = likely_terms(ranker.is_term.chance(self.survey.of_terms()))
+        self.terms = [self.survey.inventory.spellings[term].casefold() for term in self.kept]
 
 
 def best_place(book, spelling):
-    found = surveyed(book)
-    places = found.survey.places
-    return places.section[places.term == term_number(found, spelling)][0]
+    found = Surveyed(book, TRUSTING)
+    places = found.entries.places
+    return places.section[places.term == found.terms.index(spelling)][0]
 
 
-def anchor_start(book, spelling, section=0):
-    found = surveyed(book)
-    anchors = found.survey.anchors
-    [start] = anchors.start[(anchors.term == term_number(found, spelling)) & (anchors.section == section)]
+def anchor_start(book, spelling):
+    found = Surveyed(book, TRUSTING)
+    anchors = found.anchors.of_section(0)
+    [start] = anchors.start[anchors.term == found.terms.index(spelling)]
     return start
 
 
@@ -69,7 +71,7 @@ def test_a_title_or_a_definition_beats_mere_use(introduction):
     ],
 )
 def test_a_definition_beats_an_earlier_mention(language, use, definition):
-    book = book_of(("A", f"{use} " * 3), ("B", f"{definition} {use} {use}"), language=language)
+    book = book_of(("A", use), ("B", f"{definition} {use} {use}"), language=language)
     assert best_place(book, "médian" if language == "fr" else "median") == 1
 
 
@@ -80,8 +82,9 @@ def test_an_index_entry_beats_first_use_and_first_use_beats_later_use():
 
 
 def test_a_title_that_every_chapter_has_introduces_nothing():
-    drill = ("Median drill", USES[1])
-    assert best_place(book_of(drill, drill, drill, ("Location", f"The median is the middle. {USES[1]}")), "median") == 3
+    definition, drill = ("Location", "The median is the middle."), ("Median", USES[1])
+    assert best_place(book_of(definition, drill), "median") == 1
+    assert best_place(book_of(definition, drill, drill, drill), "median") == 0
 
 
 def test_an_anchor_is_the_first_use_that_is_not_part_of_something_else():
@@ -89,28 +92,68 @@ def test_an_anchor_is_the_first_use_that_is_not_part_of_something_else():
     assert anchor_start(book_of(("A", text)), "mean") == text.index("mean is")
 
 
-def test_a_word_that_only_shares_the_stem_is_passed_over():
-    text = "There is variability. Take a variable, or another variable, or a third variable."
-    assert anchor_start(book_of(("A", text)), "variable") == text.index("variable,")
+def test_a_word_that_only_shares_the_stem_is_a_term_of_its_own():
+    text = "There is variability. Take a variable, or two variables, or the third variable."
+    book = book_of(("Variables", text), ("Variability", "The variability is the spread."))
+    assert anchor_start(book, "variable") == text.index("variable,")
+    assert (best_place(book, "variable"), best_place(book, "variability")) == (0, 1)
 
 
-def links_between(a, b):
-    a, b = surveyed(a), surveyed(b)
-    there, _ = gather_candidates(a, b, *map(confident_links, LINKER.link(a.vectors, b.vectors)))
-    return best_links(a.survey, b.survey, there, shipped_ranker(False).confidence(there), book=7)
+def test_a_phrase_that_is_too_rare_for_linking_is_a_term_where_the_book_names_it():
+    book = Book.model_validate(sample("en"))
+    book.sections[0].text += " Such a mean is called the trimmed mean."
+    assert "trimmed mean" not in LINKER.prepare(book).terms
+    assert best_place(book, "trimmed mean") == 0
 
 
-def test_with_no_model_and_no_glossary_terms_that_are_spelt_alike_are_linked():
-    source, target = (Book.model_validate(sample(language)) for language in ("en", "fr"))
-    links, texts = links_between(source, target), [node.section.text for node in source.nodes()]
+def links_between(a, b, hidden=()):
+    a, b = Surveyed(a), Surveyed(b)
+    links = merge([best_links(match(a.entries, b.entries)[0], b.entries, RANKER, book=7, hidden=hidden)])
+    return [
+        (section, link)
+        for section in range(a.survey.size)
+        for link in candidates_of(a.anchors.of_section(section), links)
+    ]
+
+
+@pytest.fixture(scope="module")
+def pair():
+    return [Book.model_validate(sample(language)) for language in ("en", "fr")]
+
+
+def test_with_no_model_and_no_glossary_terms_that_are_spelt_alike_are_linked(pair):
+    texts = [node.section.text.casefold() for node in pair[0].nodes()]
     found = {
-        texts[section][start:end].casefold(): translation.decode().casefold()
-        for section, start, end, translation in zip(
-            links.section, links.start, links.end, links.translation, strict=True
-        )
+        texts[section][link.start : link.end]: link.translation.casefold() for section, link in links_between(*pair)
     }
     assert (found["histogram"], found["correlation"]) == ("histogramme", "corrélation")
     assert not {"the", "data", "example", "try"} & found.keys()
+
+
+def test_nothing_links_to_a_hidden_section(pair):
+    targets = sorted({link.target for _, link in links_between(*pair)})
+    left = {link.target for _, link in links_between(*pair, hidden=targets[1:])}
+    assert targets[0] in left
+    assert left.isdisjoint(targets[1:])
+
+
+def test_the_order_of_two_books_changes_no_bit(pair):
+    a, b = (Surveyed(book).entries for book in pair)
+
+    def rows(matches):
+        return sorted(zip(matches.term, matches.translation, RANKER.same.chance(matches.features), strict=True))
+
+    assert rows(match(a, b)[0]) == rows(match(b, a)[1]) != []
+
+
+def test_esa_knows_a_translation_that_is_spelt_differently(pair):
+    a, b = map(Surveyed, pair)
+    halves = aligned_sections(*LINKER.link(a.survey.vectors, b.survey.vectors)).T
+    meanings = [interpret(book.survey, book.kept, book.entries, own) for book, own in zip((a, b), halves, strict=True)]
+    found = match_with_esa(a.entries, b.entries, *meanings)
+    assert len(found.term) > len(match(a.entries, b.entries)[0].term)
+    alike = dict(zip(b.terms, meanings[1].terms @ meanings[0].terms[a.terms.index("sample")], strict=True))
+    assert alike["échantillon"] > 2 * max(alike["corrélation"], alike["histogramme"])
 
 
 @pytest.mark.parametrize(
@@ -126,7 +169,7 @@ def test_with_no_model_and_no_glossary_terms_that_are_spelt_alike_are_linked():
 def test_books_with_hardly_any_words_give_well_formed_links(odd):
     usual = Book.model_validate(sample("en", slice(1, 2)))
     for source, target in ((odd, usual), (usual, odd), (odd, odd)):
-        links = links_between(source, target)
-        lengths = np.array([len(node.section.text) for node in source.nodes()])
-        assert (links.end <= lengths[links.section]).all()
-        assert (links.target < len(target.nodes())).all()
+        texts = [node.section.text for node in source.nodes()]
+        for section, link in links_between(source, target):
+            assert 0 <= link.start < link.end <= len(texts[section])
+            assert link.target < len(target.nodes())
