@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from crossbook.books.types import Book, Node
-from crossbook.text.analysis import Analyzer
+from crossbook.text.analysis import Analyzer, analyzer_for
 
 _SAME_TOPIC = 0.5
 _CANDIDATES = 5
@@ -35,7 +35,7 @@ def first_identities(book: Book) -> list[str]:
 
 def follow_sections(old: Book, old_identities: list[str], new: Book) -> Succession:
     before, after = old.nodes(), new.nodes()
-    origins = _match(before, after, Analyzer(new.language))
+    origins = _match(before, after, analyzer_for(new.language))
     inherited = {position: old_identities[origin] for position, origin in origins.items()}
     held = {node.section.id: node.position for node in before}
     changed = [
@@ -119,7 +119,9 @@ def _labels(before: list[Node], after: list[Node]) -> list[NDArray[np.int64]]:
 
 def _word_vectors(before: list[Node], after: list[Node], analyzer: Analyzer) -> list[sparse.csr_array]:
     """Unit tf-idf vectors of each section with all below it. (section x word)"""
-    counts = [Counter(analyzer.stems(f"{node.section.title}\n{node.section.text}")) for node in before + after]
+    texts = [f"{node.section.title}\n{node.section.text}" for node in before + after]
+    counts_of_text = {text: Counter(analyzer.stems(text)) for text in set(texts)}
+    counts = [counts_of_text[text] for text in texts]
     columns: dict[str, int] = {}
     own = sparse.csr_array(
         (

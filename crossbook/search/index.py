@@ -12,7 +12,7 @@ from scipy import sparse
 from crossbook.books.types import Book
 from crossbook.linking.default.arrays import Positions, tally
 from crossbook.linking.default.outline import Outline
-from crossbook.text.analysis import Analyzer
+from crossbook.text.analysis import analyzer_for
 
 if TYPE_CHECKING:
     from crossbook.linking.default.vectors import Vectors
@@ -55,7 +55,7 @@ class BookIndex:
 
 
 def build_index(book: Book, vectors: "Vectors") -> BookIndex:
-    analyzer, vocabulary = Analyzer(book.language), vectors.vocabulary
+    analyzer, vocabulary = analyzer_for(book.language), vectors.vocabulary
     sections = [node.section for node in book.nodes()]
     numbers: defaultdict[str, int] = defaultdict(lambda: len(numbers))
     texts = chain((section.text for section in sections), (section.title for section in sections))

@@ -3,7 +3,9 @@
 import re
 import threading
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import compress
+from operator import itemgetter, methodcaller
 from typing import NamedTuple
 
 import regex
@@ -83,9 +85,15 @@ class Analyzer:
 
     def tokens(self, text: str) -> list[Token]:
         """The same stems, each with its place in the text."""
+        stems, spans = self.stems_and_spans(text)
+        return [Token(stem, text[start:end], start, end) for stem, (start, end) in zip(stems, spans, strict=True)]
+
+    def stems_and_spans(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
+        """`tokens` for whole books, without a Python call for each word."""
         text = blank_formulas(text)
-        matches = _pattern_for(text).finditer(text)
-        return [Token(stem, match[1], *match.span(1)) for match in matches if (stem := self.stem(match[1]))]
+        matches = list(_pattern_for(text).finditer(text))
+        stems = list(map(self.stem, map(itemgetter(1), matches)))
+        return list(filter(None, stems)), list(map(methodcaller("span", 1), compress(matches, stems)))
 
     def _lower(self, word: str) -> str:
         word = unicodedata.normalize("NFKC", _INVISIBLE.sub("", word))
@@ -104,6 +112,10 @@ class Analyzer:
         # Stemmers know their suffixes by their accents, so these go last.
         with self._stemmer_lock:
             return without_accents(self._stemmer.stemWord(word))
+
+
+analyzer_for = cache(Analyzer)
+"""Shared, because an analyzer remembers its stems."""
 
 
 def _pattern_for(text: str) -> "re.Pattern[str] | regex.Pattern[str]":

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from crossbook.glossaries.types import Glossary
-from crossbook.text.analysis import Analyzer
+from crossbook.text.analysis import analyzer_for
 
 OTHER = -1
 """The number of any word that the glossary lacks."""
@@ -91,7 +91,7 @@ class CompiledGlossary:
     def phrases(self, language: str) -> Phrases:
         if language not in self._compiled:
             synonyms = (concept.terms.get(language, ()) for concept in self.concepts)
-            self._compiled[language] = Phrases(synonyms, Analyzer(language).stems)
+            self._compiled[language] = Phrases(synonyms, analyzer_for(language).stems)
         return self._compiled[language]
 
 

@@ -30,7 +30,7 @@ from crossbook.linking.default.vocabulary import (
     find_terms,
 )
 from crossbook.progress import Progress
-from crossbook.text.analysis import Analyzer
+from crossbook.text.analysis import analyzer_for
 from crossbook.vsm.phrases import OTHER, Phrases
 
 T = TypeVar("T")
@@ -86,7 +86,7 @@ def build_vectors(
 ) -> Vectors:
     nodes = book.nodes()
     titles = [node.section.title for node in nodes]
-    tokens = TokenStream([node.section.text for node in nodes] + titles, Analyzer(book.language))
+    tokens = TokenStream([node.section.text for node in nodes] + titles, analyzer_for(book.language))
     outline = Outline(
         parent=np.array([node.position if node.parent is None else node.parent for node in nodes], np.int32),
         end=np.array([node.end for node in nodes], np.int32),

@@ -83,26 +83,30 @@ class TokenStream:
         self.texts = texts
         numbers: defaultdict[str, int] = defaultdict(lambda: len(numbers))
         rows = [
-            np.array([(numbers[stem], start, end) for stem, _, start, end in analyzer.tokens(text)], np.int32)
-            for text in texts
+            np.column_stack([np.fromiter(map(numbers.__getitem__, stems), np.int32), _as_array(spans)])
+            for stems, spans in map(analyzer.stems_and_spans, texts)
         ]
         self.stems = list(numbers)
         self.sizes = np.array([len(row) for row in rows], np.int32)
         self.text = np.repeat(np.arange(len(texts), dtype=np.int32), self.sizes)
-        self.word, self.start, self.end = np.concatenate([row.reshape(-1, 3) for row in rows]).T
+        self.word, self.start, self.end = np.concatenate(rows).T.copy()
         overlaps = (self.start < np.roll(self.end, 1)) & (self.start > np.roll(self.start, 1))
         words = np.where(overlaps, _WORDS_PER_OVERLAPPING_TOKEN, 1)
         self.lengths = np.bincount(self.text, words, len(texts)).astype(np.float32)
         """Of each text, in words."""
 
     def spelling(self, first: int, last: int) -> str:
-        return self.texts[int(self.text[first])][self.start[first] : self.end[last]]
+        return self.texts[self.text.item(first)][self.start.item(first) : self.end.item(last)]
 
     def joined(self, firsts: NDArray[np.intp]) -> NDArray[np.bool_]:
         """Whether each of these tokens may form a phrase with the next."""
         gaps = zip(self.text[firsts].tolist(), self.end[firsts].tolist(), self.start[firsts + 1].tolist(), strict=True)
         found = [start <= end or bool(_JOINT.fullmatch(self.texts[text], end, start)) for text, end, start in gaps]
         return np.asarray(np.array(found, bool) & (self.text[firsts] == self.text[firsts + 1]))
+
+
+def _as_array(spans: list[tuple[int, int]]) -> Positions:
+    return np.fromiter(chain.from_iterable(spans), np.int32).reshape(-1, 2)
 
 
 @dataclass(frozen=True, slots=True)

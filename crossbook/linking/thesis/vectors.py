@@ -13,7 +13,7 @@ from crossbook.linking.default.arrays import Positions, tally
 from crossbook.linking.default.outline import Outline
 from crossbook.linking.default.storage import pack
 from crossbook.progress import Progress
-from crossbook.text.analysis import Analyzer, Token
+from crossbook.text.analysis import analyzer_for, Token
 from crossbook.vsm.documents import Documents
 from crossbook.vsm.phrases import Phrases
 
@@ -38,7 +38,7 @@ class ThesisVectors:
 
 
 def build_vectors(book: Book, phrases: Phrases, progress: Progress) -> ThesisVectors:
-    nodes, analyzer = book.nodes(), Analyzer(book.language)
+    nodes, analyzer = book.nodes(), analyzer_for(book.language)
     titles: list[list[str]] = []
     bodies: list[list[str]] = []
     spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
