@@ -13,7 +13,7 @@ from crossbook.linking.default.arrays import Positions, tally
 from crossbook.linking.default.outline import Outline
 from crossbook.linking.default.storage import pack
 from crossbook.progress import Progress
-from crossbook.text.analysis import analyzer_for, Token
+from crossbook.text.analysis import Token, analyzer_for
 from crossbook.vsm.documents import Documents
 from crossbook.vsm.phrases import Phrases
 
