@@ -13,7 +13,7 @@ from crossbook.linking.default.arrays import Floats
 from crossbook.linking.default.vocabulary import TokenStream
 from crossbook.terms.arrays import Flags, Indexes, floats
 from crossbook.terms.cues import cues_of
-from crossbook.text.analysis import Analyzer
+from crossbook.text.analysis import analyzer_for
 
 _BETWEEN_TEXTS = "\n\n"
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？]|\n\n")
@@ -27,7 +27,7 @@ class Prose:
     """Many texts end to end. Arrays are over tokens, and offsets count from the start of the first text."""
 
     def __init__(self, texts: Sequence[str], language: str) -> None:
-        self.tokens = tokens = TokenStream(texts, Analyzer(language))
+        self.tokens = tokens = TokenStream(texts, analyzer_for(language))
         self.cues = cues_of(language)
         self.whole = whole = _BETWEEN_TEXTS.join(texts) + _BETWEEN_TEXTS
         self.characters = np.frombuffer(whole.encode("utf-32-le", "replace"), np.uint32)
