@@ -5,8 +5,8 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from app.corrections.schemas import Correction, CorrectionRequest
-from app.corrections.tracking import link_ends, place_of, track_source, track_target
-from app.db.catalog import CorrectionEntry
+from app.corrections.tracking import cards_by_book, link_ends, track_source, track_target
+from app.db.corrections import CorrectionEntry
 from app.db.tables import CorrectionRow
 from app.db.votes import TallyRow
 from app.jobs.queueing import locked_collection
@@ -37,12 +37,18 @@ async def corrections_in(
     library: Library, collection_id: str, book_id: str | None = None, gone: bool | None = None
 ) -> list[CorrectionEntry]:
     """Newest first."""
+    entries = [
+        entry
+        for entry in reversed(library.catalog.corrections.by_id.values())
+        if entry.collection_id == collection_id and book_id in (None, entry.book_id, entry.target_book_id)
+    ]
+    if gone is None or not entries:
+        return entries
+    cards = await cards_by_book(library, collection_id)
     return [
         entry
-        for entry in reversed(library.catalog.corrections)
-        if entry.collection_id == collection_id
-        and book_id in (None, entry.book_id, entry.target_book_id)
-        and (gone is None or gone == await _is_gone(library, entry))
+        for entry in entries
+        if gone != (entry.identity in cards[entry.book_id] and entry.target_identity in cards[entry.target_book_id])
     ]
 
 
@@ -54,13 +60,6 @@ async def correction_page(
         select(CorrectionRow).where(CorrectionRow.id.in_(page.items)).order_by(CorrectionRow.id.desc())
     )
     return Page(items=[await _view(library, row) for row in rows], next=page.next)
-
-
-async def _is_gone(library: Library, entry: CorrectionEntry) -> bool:
-    return not (
-        await place_of(library, entry.collection_id, entry.book_id, entry.identity)
-        and await place_of(library, entry.collection_id, entry.target_book_id, entry.target_identity)
-    )
 
 
 async def _view(library: Library, row: CorrectionRow) -> Correction:

@@ -1,10 +1,12 @@
 """Rows name sections by identity. This writes those names, and finds the sections again in today's editions."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from fastapi import HTTPException
 
 from app.corrections.schemas import LinkAddress, TrackedSection
+from app.db.outlines import Card
 from app.db.tables import HiddenRow, OnLink
 from app.library import Library, Place
 
@@ -65,6 +67,12 @@ async def place_of(library: Library, collection_id: str, book_id: str, identity:
     outline = await library.service.outlines.of(book)
     card = outline.by_identity.get(identity)
     return None if card is None else Place(book, outline, card)
+
+
+async def cards_by_book(library: Library, collection_id: str) -> defaultdict[str, dict[str, Card]]:
+    """For tracking many rows at once: each book's sections by identity. A book that has gone has none."""
+    books = library.catalog.books_of(collection_id)
+    return defaultdict(dict, {book.id: (await library.service.outlines.of(book)).by_identity for book in books})
 
 
 async def _track(library: Library, collection_id: str, identity: str, was: TrackedSection) -> TrackedSection:

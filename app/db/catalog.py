@@ -5,14 +5,15 @@ revoked key, a correction or a deletion holds on every replica from the next req
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from app.db.corrections import CorrectionEntry, Corrections
 from app.db.reader import Batcher, Reader
-from app.db.tables import CorrectionKind, Role
+from app.db.tables import Role
 
 # One statement, hence one snapshot.
 _LOAD = """
@@ -29,10 +30,10 @@ SELECT json_build_object(
                coalesce(is_pdf, false) AS is_pdf, coalesce(section_count, 0) AS section_count,
                ARRAY(SELECT identity FROM hidden_sections h
                      WHERE (h.collection_id, h.book_id) = (b.collection_id, b.id)) AS hidden
-        FROM books b LEFT JOIN analyses a ON a.id = analysis_id LEFT JOIN editions e ON e.id = edition_id) b),
-    'corrections', (SELECT coalesce(json_agg(c ORDER BY id), '[]') FROM (
-        SELECT id, collection_id, kind, book_id, identity, target_book_id, target_identity FROM corrections) c)
-)::text FROM state
+        FROM books b LEFT JOIN analyses a ON a.id = analysis_id LEFT JOIN editions e ON e.id = edition_id) b)
+)::text, (SELECT coalesce(json_agg(c ORDER BY id), '[]')::text FROM (
+    SELECT id, collection_id, kind, book_id, identity, target_book_id, target_identity FROM corrections WHERE id > %s) c
+), ARRAY(SELECT id FROM corrections) FROM state
 """
 
 
@@ -77,17 +78,6 @@ class BookEntry:
 
 
 @dataclass(frozen=True, slots=True)
-class CorrectionEntry:
-    id: int
-    collection_id: str
-    kind: CorrectionKind
-    book_id: str
-    identity: str
-    target_book_id: str
-    target_identity: str
-
-
-@dataclass(frozen=True, slots=True)
 class Shelf:
     """The books of a collection in one language."""
 
@@ -105,13 +95,13 @@ class Catalog:
     """By digest."""
     collections: dict[str, CollectionEntry]
     books: dict[str, BookEntry]
-    corrections: list[CorrectionEntry]
+    corrections: Corrections = field(default_factory=Corrections)
 
     def books_of(self, collection_id: str) -> list[BookEntry]:
         return self._books_by_collection.get(collection_id, [])
 
-    def corrections_of(self, book: BookEntry, identity: str) -> list[CorrectionEntry]:
-        return self._corrections_by_section.get((book.collection_id, book.id, identity), [])
+    def corrections_of(self, book: BookEntry, identity: str) -> tuple[CorrectionEntry, ...]:
+        return self.corrections.by_source.get((book.collection_id, book.id, identity), ())
 
     def shelf(self, source: BookEntry, language: str, drafts: bool) -> Shelf:
         """The other books that `source` may link to in this language."""
@@ -134,13 +124,6 @@ class Catalog:
             books[book.collection_id].append(book)
         return books
 
-    @cached_property
-    def _corrections_by_section(self) -> dict[tuple[str, str, str], list[CorrectionEntry]]:
-        corrections = defaultdict(list)
-        for correction in self.corrections:
-            corrections[correction.collection_id, correction.book_id, correction.identity].append(correction)
-        return corrections
-
 
 def shelf_of(books: list[BookEntry], language: str) -> Shelf:
     published = {book.analysis_id: book for book in books if book.analysis_id and book.language == language}
@@ -155,6 +138,7 @@ class CatalogCache:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._parser = TypeAdapter(Catalog)
+        self._corrections_parser = TypeAdapter(list[CorrectionEntry])
         self._catalog: Catalog | None = None
         self._batcher = Batcher(self._refresh)
 
@@ -164,7 +148,15 @@ class CatalogCache:
 
     async def _refresh(self, waiting: list[None]) -> list[Catalog]:
         [(version,)] = await self._reader.rows("SELECT catalog_version FROM state")
-        if self._catalog is None or self._catalog.version != version:
-            [(content,)] = await self._reader.rows(_LOAD)
-            self._catalog = self._parser.validate_json(content)
+        if self._catalog is None or version < self._catalog.version:  # A database that was set back reuses ids.
+            self._catalog = await self._load(Corrections())
+        elif version > self._catalog.version:
+            self._catalog = await self._load(self._catalog.corrections)
         return [self._catalog] * len(waiting)
+
+    async def _load(self, known: Corrections) -> Catalog:
+        [(content, newer, ids)] = await self._reader.rows(_LOAD, known.newest)
+        corrections = known.updated(set(ids), self._corrections_parser.validate_json(newer))
+        if len(corrections.by_id) < len(ids):  # One was committed after another with a higher id.
+            return await self._load(Corrections())
+        return replace(self._parser.validate_json(content), corrections=corrections)
