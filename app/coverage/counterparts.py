@@ -4,20 +4,20 @@ What the stored links say about a pair never changes, so it is read once and kep
 Corrections are laid over it with every request.
 """
 
-import asyncio
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from cachetools import LRUCache
-from sqlalchemy import func, select
+from sqlalchemy import ARRAY, Integer, Select, func, literal, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from app.corrections.pairs import into_book
+from app.corrections.tracking import cards_by_book
 from app.db.catalog import BookEntry
+from app.db.outlines import Outline
 from app.db.packing import STRONG, unpack
-from app.db.tables import LinkRow
-from app.library import Library, Place
-from app.links.finding import find_links
+from app.db.tables import CorrectionKind, LinkRow
+from app.library import Library
 
 _STORED: LRUCache[tuple[int | None, int | None, frozenset[str]], int] = LRUCache(50_000)
 """By source analysis, target analysis and the target's hidden sections."""
@@ -56,16 +56,7 @@ async def find_counterparts(library: Library, db: AsyncSession, source: BookEntr
     sections = _bits(card.position for card in outline.cards if not card.hidden)
     targets = [book for book in published_books(library, source.collection_id) if book is not source]
     by_book = await _stored(library, db, source, targets)
-    corrected = [
-        (Place(source, outline, card), library.catalog.books[book_id])
-        for card in outline.cards
-        for book_id in {entry.target_book_id for entry in library.catalog.corrections_of(source, card.identity)}
-        if book_id in by_book
-    ]
-    linked = await asyncio.gather(*(_has_link(library, place, target) for place, target in corrected))
-    for (place, target), has_link in zip(corrected, linked, strict=True):
-        bit = 1 << place.card.position
-        by_book[target.id] = by_book[target.id] | bit if has_link else by_book[target.id] & ~bit
+    await _apply_corrections(library, db, source, by_book)
 
     by_language: dict[str, int] = {}
     for target in targets:
@@ -79,10 +70,42 @@ async def find_counterparts(library: Library, db: AsyncSession, source: BookEntr
     )
 
 
-async def _has_link(library: Library, source: Place, target: BookEntry) -> bool:
-    # The preview opens drafts, and with them the hidden sections, which must not count.
-    answer = await find_links(library, source, into_book(target, all=True, preview=True))
-    return any(not link.weak and not link.card.hidden for link in answer.links)
+async def _apply_corrections(library: Library, db: AsyncSession, source: BookEntry, by_book: dict[str, int]) -> None:
+    """As app/links/finding.py does, but for a whole book with one query, and only where a link was rejected."""
+    cards = await cards_by_book(library, source.collection_id)
+    rejected: defaultdict[tuple[int, str], set[int]] = defaultdict(set)
+    made = dict.fromkeys(by_book, 0)
+    for card in cards[source.id].values():
+        for entry in library.catalog.corrections_of(source, card.identity):
+            book_id = entry.target_book_id
+            if book_id not in by_book or (target := cards[book_id].get(entry.target_identity)) is None:
+                continue
+            if entry.kind is not CorrectionKind.REJECT:
+                made[book_id] |= (not target.hidden) << card.position
+            elif by_book[book_id] >> card.position & 1:
+                rejected[card.position, book_id].add(target.position)
+    if rejected:
+        books = library.catalog.books
+        by_analysis = {books[book_id].analysis_id: books[book_id] for _, book_id in rejected}
+        columns = [position for position, _ in rejected], [books[book_id].analysis_id for _, book_id in rejected]
+        wanted = select(*(func.unnest(literal(column, ARRAY(Integer))) for column in columns))
+        rows = _strong_links(source).where(tuple_(LinkRow.position, LinkRow.target).in_(wanted))
+        for analysis_id, position, packed in await db.execute(rows):
+            book = by_analysis[analysis_id]
+            if not _has_link(packed, await library.service.outlines.of(book), rejected[position, book.id]):
+                by_book[book.id] &= ~(1 << position)
+    for book_id, bits in made.items():
+        by_book[book_id] |= bits
+
+
+def _strong_links(source: BookEntry) -> Select[int, int, bytes]:
+    rows = select(LinkRow.target, LinkRow.position, LinkRow.packed)
+    return rows.where(LinkRow.source == source.analysis_id, LinkRow.best >= STRONG)
+
+
+def _has_link(packed: bytes, target: Outline, rejected: Container[int] = ()) -> bool:
+    positions = (record[1] for record in unpack(packed, STRONG))
+    return any(position not in rejected and not target.cards[position].hidden for position in positions)
 
 
 async def _stored(library: Library, db: AsyncSession, source: BookEntry, targets: list[BookEntry]) -> dict[str, int]:
@@ -91,18 +114,16 @@ async def _stored(library: Library, db: AsyncSession, source: BookEntry, targets
     missing = {book.analysis_id: book for book in targets if book.analysis_id and book.id not in found}
     if not missing:
         return found
-    strong = (LinkRow.source == source.analysis_id) & (LinkRow.best >= STRONG)
     # Where nothing is hidden, the primary key alone has the answer.
     whole = [analysis_id for analysis_id, target in missing.items() if not target.hidden]
-    grouped = select(LinkRow.target, func.array_agg(LinkRow.position)).group_by(LinkRow.target)
+    grouped = _strong_links(source).with_only_columns(LinkRow.target, func.array_agg(LinkRow.position))
     positions: dict[int, list[int]] = {analysis_id: [] for analysis_id in missing}
-    for analysis_id, linked in await db.execute(grouped.where(strong, LinkRow.target.in_(whole))):
+    for analysis_id, linked in await db.execute(grouped.where(LinkRow.target.in_(whole)).group_by(LinkRow.target)):
         positions[analysis_id] += linked
     if partly_hidden := {id: await library.service.outlines.of(book) for id, book in missing.items() if book.hidden}:
-        rows = select(LinkRow.target, LinkRow.position, LinkRow.packed).where(strong, LinkRow.target.in_(partly_hidden))
+        rows = _strong_links(source).where(LinkRow.target.in_(partly_hidden))
         for analysis_id, position, packed in await db.execute(rows):
-            cards = partly_hidden[analysis_id].cards
-            if any(record[0] >= STRONG and not cards[record[1]].hidden for record in unpack(packed)):
+            if _has_link(packed, partly_hidden[analysis_id]):
                 positions[analysis_id].append(position)
     for analysis_id, target in missing.items():
         found[target.id] = _STORED[keys[target.id]] = _bits(positions[analysis_id])
