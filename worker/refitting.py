@@ -19,6 +19,9 @@ from worker.proposing import proposing, start_job
 Judged = dict[tuple[int, int], dict[int, dict[int, int]]]
 """Grades by source and target analysis, then by source position, then by target position."""
 
+MOST_PAIRS, ENOUGH_SECTIONS = 200, 2000
+"""A pair costs 0.1 s and a corrected section 150 kB, and one small layer has nothing to learn from more."""
+
 
 def refit(context: Context, job_id: int) -> None:
     job = start_job(context, job_id)
@@ -31,7 +34,7 @@ def refit(context: Context, job_id: int) -> None:
         linker = load_linker(db, Recipe.of(collection), context.model)
         if not isinstance(linker, DefaultLinker):
             raise CrossbookError("Only the default method has weights to refit. Switch the collection to it.")
-        judged = _judged(db, collection.id, linker)
+        judged = most_corrected(_judged(db, collection.id, linker))
     progress = context.progress(JobRow.id == job_id, 0, READ)
 
     def pairs() -> Iterator[fitting.Corrections]:
@@ -54,6 +57,16 @@ def refit(context: Context, job_id: int) -> None:
                 "after": round(fitted.after, 4),
                 "held_back": fitted.held_back,
             }
+
+
+def most_corrected(judged: Judged) -> Judged:
+    """Only whole pairs, since a link without a correction counts as left standing."""
+    chosen, sections = set(), 0
+    for pair in sorted(judged, key=lambda pair: -len(judged[pair]))[:MOST_PAIRS]:
+        chosen.add(pair)
+        if (sections := sections + len(judged[pair])) >= ENOUGH_SECTIONS:
+            break
+    return {pair: grades for pair, grades in judged.items() if pair in chosen}
 
 
 def _judged(db: Session, collection_id: str, linker: DefaultLinker) -> Judged:

@@ -2,6 +2,7 @@ import pytest
 
 from tests.courses import Course
 from tests.samples import sample, sections_of
+from worker.refitting import ENOUGH_SECTIONS, MOST_PAIRS, most_corrected
 
 
 @pytest.fixture(scope="module")
@@ -71,3 +72,14 @@ def test_better_weights_change_uncorrected_links_until_the_shipped_ones_are_rest
 def test_only_an_admin_may_refit_and_only_the_default_method(course, api):
     assert api.as_role("teacher", course.id).post(course.address("refit")).status_code == 403
     assert api.post(Course(api, api.new_collection(method="thesis")).address("refit")).status_code == 409
+
+
+def test_of_very_many_corrections_the_most_corrected_pairs_are_taken_whole():
+    def pairs(*sizes):
+        return {(0, target): {position: {0: 3} for position in range(size)} for target, size in enumerate(sizes)}
+
+    dense = pairs(5, ENOUGH_SECTIONS - 10, 30, 20)
+    scattered = most_corrected(pairs(*[1] * MOST_PAIRS, 2))
+
+    assert most_corrected(dense) == {pair: dense[pair] for pair in [(0, 1), (0, 2)]}
+    assert len(scattered) == MOST_PAIRS and (0, MOST_PAIRS) in scattered
