@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.embedding_baseline import encode_cached, passages_of
-from benchmarks.search_data import COLLECTIONS, Case, labelled, off_topic, read_book, searcher_of, section_ids
+from benchmarks.search_data import COLLECTIONS, LABELS, Case, labelled, off_topic, read_book, searcher_of, section_ids
 from crossbook.books.types import Node
 from crossbook.encoder.loading import load_encoder
 from crossbook.encoder.model import DEFAULT_MODEL
 from crossbook.linking.default.arrays import unit
-from crossbook.translation.termbase import analyzer_for
+from crossbook.text.analysis import analyzer_for
 
 Place = tuple[str, str]
 """A book's id and a section's."""
@@ -98,7 +98,7 @@ def _first_three(shared: Path, case: Case, scores: Scores) -> list[Place]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the benchmark data folder")
-    parser.add_argument("--split", choices=["tune", "test"], default="test")
+    parser.add_argument("--queries", type=Path, default=LABELS / "search-test.json", help="other labelled queries")
     arguments = parser.parse_args()
     shared = arguments.shared
     methods: dict[str, Method] = {
@@ -111,7 +111,7 @@ def main() -> None:
         "BM25, with the glossary's translations": partial(bm25, shared, True),
         "BM25": partial(bm25, shared, False),
     }
-    cases, strays = labelled(arguments.split), off_topic(arguments.split)
+    cases, strays = labelled(arguments.queries), off_topic("test")
     print(f"{len(cases)} queries, and {len(strays)} that are off topic")
     print(f"| Method | First | Top 3 | {' | '.join(COLLECTIONS)} | Silent when off topic |")
     for name, method in methods.items():

@@ -1,23 +1,27 @@
 """The labelled queries, and searchers over the books that they ask about."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmarks.embedding_baseline import CACHE
+from benchmarks import ranking_examples
 from benchmarks.labelled_set import isi_glossary
 from crossbook.books.types import Book
 from crossbook.encoder.loading import load_encoder
 from crossbook.encoder.model import DEFAULT_MODEL, NO_MODEL
 from crossbook.linking.default.linker import DefaultLinker
+from crossbook.linking.default.vectors import Vectors
+from crossbook.search.feedback import LEAST_CONFIDENCE, LinksOf
 from crossbook.search.index import build_index
 from crossbook.search.query import QueryEncoder
 from crossbook.search.searcher import Searcher
-from crossbook.search.shelf import Shelf, Volume
+from crossbook.search.shelf import Place, Shelf, Volume
 from crossbook.translation.termbase import Termbase
 
 LABELS = Path(__file__).with_name("labels")
@@ -36,26 +40,25 @@ class Case:
     collection: str
     lang: str
     right: dict[str, list[str]]
-    """Empty for a query that the books do not cover."""
+    """Empty for a query that is off the subject."""
 
 
-def labelled(split: str, with_rewordings: bool = False) -> list[Case]:
-    rewordings = _extra()["rewordings"] if with_rewordings else {}
+def labelled(file: Path) -> list[Case]:
+    return [Case(**entry) for entry in json.loads(file.read_bytes())["queries"]]
+
+
+def tuning_cases() -> list[Case]:
+    """A query of the extra topics is asked in every language of its collection, even one that has no answer."""
+    extra = _extra()
     return [
-        Case(text, entry["query_language"], entry["kind"], entry["collection"], entry["lang"], entry["right"])
-        for entry in json.loads((LABELS / "search.json").read_bytes())["queries"]
-        if entry["split"] == split
-        for text in [entry["query"], *rewordings.get(entry["query"], [])]
-    ]
-
-
-def further_tuning() -> list[Case]:
-    """Each query of the extra topics, once for every other language in which its topic is labelled."""
-    return [
-        Case(entry["query"], entry["query_language"], entry["kind"], topic["collection"], lang, topic["right"])
-        for topic in _extra()["topics"]
+        replace(case, query=text)
+        for case in labelled(LABELS / "search.json")
+        for text in [case.query, *extra["rewordings"].get(case.query, [])]
+    ] + [
+        Case(**entry, collection=topic["collection"], lang=lang, right=topic["right"])
+        for topic in extra["topics"]
         for entry in topic["queries"]
-        for lang in sorted({book[:2] for book in topic["right"]} - {entry["query_language"]})
+        for lang in sorted({book[:2] for book in COLLECTIONS[topic["collection"]].split()})
     ]
 
 
@@ -83,19 +86,34 @@ def searcher_of(shared: Path, collection: str, with_glossary: bool, with_model: 
     """Only statistics has a glossary."""
     if with_glossary and collection != "statistics":
         return searcher_of(shared, collection, False, with_model)
-    glossary = isi_glossary(shared) if with_glossary else None
     encoder = load_encoder(DEFAULT_MODEL if with_model else NO_MODEL)
-    linker, termbase = DefaultLinker(glossary, encoder), Termbase(glossary)
+    kept, termbase = ranking_examples.Shelf(shared, encoder), Termbase(isi_glossary(shared) if with_glossary else None)
     volumes: dict[str, list[Volume]] = {}
+    prepared = {}
     for book_id in COLLECTIONS[collection].split():
-        book, kept = read_book(shared, book_id), CACHE / f"search-{book_id}-{with_glossary}-{with_model}"
-        vectors = linker.prepare(book, kept.read_bytes() if kept.exists() else None)
-        CACHE.mkdir(parents=True, exist_ok=True)
-        kept.write_bytes(vectors.to_bytes())
+        book = read_book(shared, book_id)
+        vectors = prepared[book_id] = kept.whole(book, with_glossary)
         everything = np.ones(len(vectors.outline), bool)
         volumes.setdefault(book.language, []).append(Volume(book_id, build_index(book, vectors), everything))
     shelves = [Shelf(language, books, termbase) for language, books in volumes.items()]
-    return Searcher(shelves, termbase, [], QueryEncoder(encoder) if encoder else None)
+    links_of = links_between(prepared, kept.linkers[with_glossary])
+    return Searcher(shelves, termbase, [], QueryEncoder(encoder) if encoder else None, links_of)
+
+
+def links_between(books: Mapping[str, Vectors], linker: DefaultLinker) -> LinksOf:
+    """In memory, what the service reads from its database."""
+    links = {}
+    for a, b in combinations(books, 2):
+        links[a, b], links[b, a] = linker.link(books[a], books[b])
+
+    def links_of(sources: list[Place]) -> Iterator[tuple[Place, Place, float]]:
+        for (book, at), other in product(sources, books):
+            if found := links.get((book, other)):
+                for target, confidence in zip(found.targets[at].tolist(), found.confidence[at].tolist(), strict=True):
+                    if confidence >= LEAST_CONFIDENCE:
+                        yield (book, at), (other, target), confidence
+
+    return links_of
 
 
 def _extra() -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import argparse
 from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -11,56 +12,55 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from benchmarks.search_data import Case, further_tuning, labelled, off_topic, searcher_of, section_ids
-from crossbook.search.expansion import expand
-from crossbook.search.feedback import gather_feedback
+from benchmarks.search_data import Case, off_topic, searcher_of, section_ids, tuning_cases
+from crossbook.search.feedback import FEEDBACK, with_feedback
 from crossbook.search.ranking import Weights, best_sections
-from crossbook.search.shelf import Shelf
-from crossbook.search.signals import EVIDENCE, SIGNALS, Signals, gather_signals
-from crossbook.translation.translating import translate
+from crossbook.search.searcher import Searcher
+from crossbook.search.signals import EVIDENCE, SIGNALS, Signals
 
 Array = NDArray[np.floating]
-RIDGE = 0.002
+RIDGE = 0.001
 """On signals of unit spread. No weight may be negative either: there are few queries to go by."""
-HUGE_TEXT_WEIGHT = 0.5
-"""At least. The books have few such sections, but a PDF without headings has many."""
+UNLINKED = 5
+"""One example in so many has no links, as in a collection of one book."""
+LEAST_WEIGHTS = {"is not huge": 0.5, "is no chapter": 3.5}
+"""The books have few huge sections, but a PDF without headings has many. A chapter in the list keeps all its sections
+out of it, which the loss does not see."""
+IN_ANOTHER_LANGUAGE = 0.5
+"""The weight of a query that only books in other languages answer, beside one that is off the subject."""
 FOLDS = 3
 
 
 @dataclass(frozen=True)
 class Example:
     case: Case
-    shelves: list[Shelf]
+    searcher: Searcher
     signals: list[Signals]
     wanted: int
     right: NDArray[np.bool_]
 
-    def first_three(self, scores: Array) -> list[int]:
-        return [section for section, _ in islice(best_sections(scores, self.shelves[self.wanted]), 3)]
+    def completed(self, first_pass: Sequence[float], linked: bool = True) -> Signals:
+        links_of = self.searcher.links_of if linked else lambda _: ()
+        return with_feedback(self.searcher.shelves, self.signals, first_pass, links_of)[self.wanted]
+
+    def first_three(self, scores: NDArray[np.float32]) -> list[int]:
+        return [section for section, _ in islice(best_sections(scores, self.searcher.shelves[self.wanted]), 3)]
 
 
 @cache
-def signals_of(shared: Path, collection: str, text: str, with_glossary: bool, with_model: bool) -> list[Signals]:
-    searcher = searcher_of(shared, collection, with_glossary, with_model)
-    query, signals = searcher.read(text), []
-    for shelf in searcher.shelves:
-        terms = [] if shelf.language == query.language else query.terms
-        chunks = translate(query.text, shelf.language, searcher.termbase, terms, None)
-        signals.append(gather_signals(query, expand(query, chunks, shelf), shelf))
-    return signals
+def signals_of(searcher: Searcher, text: str) -> list[Signals]:
+    return [ranking.signals for ranking in searcher.rank(searcher.read(text))[1]]
 
 
-def examples_of(shared: Path, with_model: bool) -> list[Example]:
+def examples_of(shared: Path, cases: list[Case], with_model: bool) -> list[Example]:
     examples = []
-    for case in labelled("tune", with_rewordings=True) + further_tuning() + off_topic("tune"):
+    for case in cases:
         for with_glossary in (True, False) if case.collection == "statistics" else (False,):
-            shelves = list(searcher_of(shared, case.collection, with_glossary, with_model).shelves)
-            wanted = [shelf.language for shelf in shelves].index(case.lang)
-            books = [shelves[wanted].book_ids[book] for book in shelves[wanted].books]
-            places = zip(books, shelves[wanted].positions, strict=True)
+            searcher = searcher_of(shared, case.collection, with_glossary, with_model)
+            wanted = [shelf.language for shelf in searcher.shelves].index(case.lang)
+            places = searcher.shelves[wanted].places
             right = [section_ids(shared, book)[position] in case.right.get(book, []) for book, position in places]
-            signals = signals_of(shared, case.collection, case.query, with_glossary, with_model)
-            examples.append(Example(case, shelves, signals, wanted, np.array(right)))
+            examples.append(Example(case, searcher, signals_of(searcher, case.query), wanted, np.array(right)))
     return examples
 
 
@@ -70,20 +70,8 @@ def shares_of(examples: list[Example]) -> Array:
     return np.array([1 / asked[example.case.query] / len(asked) for example in examples])
 
 
-def tables_of(examples: list[Example], first_pass: Array | None = None) -> list[Array]:
-    """With the first pass's weights, those of the second pass. (signal x section)"""
-    tables: list[Array] = []
-    for example in examples:
-        table = example.signals[example.wanted].values
-        if first_pass is not None:
-            scores = [first_pass.astype(np.float32) @ signals.values for signals in example.signals]
-            table = np.vstack([table, gather_feedback(example.shelves, scores)[example.wanted]])
-        tables.append(table)
-    return tables
-
-
-def fit_ranking(tables: list[Array], examples: list[Example]) -> Array:
-    """Raises the chance, under a softmax, that the section drawn is a right one."""
+def fit_ranking(tables: Sequence[Array], examples: list[Example]) -> tuple[float, ...]:
+    """Raises the chance, under a softmax, that the section drawn is a right one. Tables are (signal x section)."""
     spread = np.maximum(np.mean([np.ptp(table, axis=1) for table in tables], axis=0), 0.1)
     signals = np.hstack(tables) / spread[:, None]
     right, shares = np.concatenate([example.right for example in examples]), shares_of(examples)
@@ -98,66 +86,67 @@ def fit_ranking(tables: list[Array], examples: list[Example]) -> Array:
         total = shares @ np.log(of_all / of_right) + RIDGE * weights @ weights
         return float(total), signals @ pull.astype(np.float32) + 2 * RIDGE * weights
 
-    least = HUGE_TEXT_WEIGHT * spread * (np.arange(len(spread)) == SIGNALS.index("is not huge"))
+    least = spread * [LEAST_WEIGHTS.get(name, 0) for name in (SIGNALS + FEEDBACK)[: len(spread)]]
     fitted = minimize(loss, least, jac=True, bounds=[(bound, None) for bound in least], tol=1e-5)
-    return np.asarray(fitted.x / spread).round(2)
+    return tuple((fitted.x / spread).round(2).tolist())
 
 
-def fit_passes(examples: list[Example], with_model: bool) -> tuple[Array | None, Array]:
-    """The weights that lead to feedback, of which there is none without a model, and the last ones."""
-    first = fit_ranking(tables_of(examples), examples)
-    return (first, fit_ranking(tables_of(examples, first), examples)) if with_model else (None, first)
+def fit_passes(examples: list[Example]) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    first = fit_ranking([example.signals[example.wanted].values for example in examples], examples)
+    tables = [example.completed(first, at % UNLINKED > 0).values for at, example in enumerate(examples)]
+    return first, fit_ranking(tables, examples)
 
 
-def fit_evidence(tables: list[Array], weights: Array, examples: list[Example]) -> Array:
-    """Tells queries whose first three sections hold a right one from those that are off topic."""
+def fit_evidence(first: Sequence[float], second: Sequence[float], examples: list[Example]) -> tuple[float, ...]:
+    """Tells queries whose first three sections hold a right one from those that the language has no answer to."""
     rows, kept = [], []
-    for table, example in zip(tables, examples, strict=True):
-        best = example.first_three(weights @ table)
-        if example.right[best].any() or not example.right.any():
-            rows.append([[*example.signals[example.wanted].evidence[:, section], 1] for section in (best * 3)[:3]])
+    for at, example in enumerate(examples):
+        signals = example.completed(first, at % UNLINKED > 0)
+        best = example.first_three(signals.scores(second))
+        if example.right[best].any() or (best and not example.right.any()):
+            rows.append([[*signals.evidence[:, section], 1] for section in (best * 3)[:3]])
             kept.append(example)
     x, y, shares = np.array(rows), np.array([example.right.any() for example in kept]), shares_of(kept)
+    shares[~y & np.array([bool(example.case.right) for example in kept])] *= IN_ANOTHER_LANGUAGE
     # In each script both kinds count alike, so that the chance does not depend on how many of each were written.
     scripts = x[:, 0, EVIDENCE.index("the query is in another script")].astype(int)
     kinds = 2 * scripts + y
     shares *= np.bincount(scripts, shares)[scripts] / np.bincount(kinds, shares)[kinds] / 2
 
     def loss(slopes: Array) -> float:
-        return float(
-            shares @ np.logaddexp(0, (x @ slopes).max(axis=1) * (1 - 2 * y)) + 2e-4 * slopes[:-1] @ slopes[:-1]
-        )
+        odds = (x @ slopes).max(axis=1)
+        return float(shares @ np.logaddexp(0, odds * (1 - 2 * y)) + 5e-5 * slopes[:-1] @ slopes[:-1])
 
     fitted = minimize(loss, np.zeros(x.shape[2]), bounds=[(0, None)] * (x.shape[2] - 1) + [(None, None)])
-    return np.asarray(fitted.x).round(2)
+    return tuple(fitted.x.round(2).tolist())
 
 
-def held_back_top_three(examples: list[Example]) -> float:
-    """Each topic is ranked by weights that were fitted without it."""
-    topics: dict[str, int] = {}
-    folds = [topics.setdefault(str(example.case.right), len(topics)) % FOLDS for example in examples]
-    found = np.zeros(len(examples))
+def held_back(examples: list[Example], groups: Sequence[Hashable]) -> NDArray[np.bool_]:
+    """Whether each has a right section in the top 3, by weights that were fitted without its group."""
+    numbers: dict[Hashable, int] = {}
+    folds = np.array([numbers.setdefault(group, len(numbers)) % FOLDS for group in groups])
+    found = np.zeros(len(examples), bool)
     for fold in range(FOLDS):
-        first, last = fit_passes([e for e, its in zip(examples, folds, strict=True) if its != fold], with_model=True)
-        for at in np.flatnonzero(np.equal(folds, fold)):
-            [table] = tables_of([example := examples[at]], first)
-            found[at] = example.right[example.first_three(last @ table)].any()
-    return float(shares_of(examples) @ found)
+        first, second = fit_passes([examples[at] for at in np.flatnonzero(folds != fold)])
+        for at in np.flatnonzero(folds == fold):
+            example = examples[at]
+            found[at] = example.right[example.first_three(example.completed(first).scores(second))].any()
+    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the benchmark data folder")
     shared = parser.parse_args().shared
-    for name, with_model in (("WITH_MODEL", True), ("WITHOUT_MODEL", False)):
-        examples = examples_of(shared, with_model)
-        answerable = [example for example in examples if example.right.any()]
-        first, last = fit_passes(answerable, with_model)
-        evidence = fit_evidence(tables_of(examples, first), last, examples)
-        passes = (last.tolist(), []) if first is None else (first.tolist(), last.tolist())
-        print(name, "=", Weights(tuple(passes[0]), tuple(passes[1]), tuple(evidence.tolist())))
-        if with_model:
-            print(f"# Right in the top 3, on topics held back: {held_back_top_three(answerable):.3f}")
+    for name, with_model in (("WITHOUT_MODEL", False), ("WITH_MODEL", True)):
+        everything = examples_of(shared, tuning_cases() + off_topic("tune"), with_model)
+        examples = [example for example in everything if example.right.any()]
+        passes = fit_passes(examples)
+        print(name, "=", Weights(*passes, fit_evidence(*passes, everything)))
+    cases, shares = [example.case for example in examples], shares_of(examples)
+    print(f"Of {len({case.query for case in cases})} queries, right in the top 3:")
+    for name, groups in (("topic", [str(c.right) for c in cases]), ("subject", [c.collection for c in cases])):
+        print(f"{shares @ held_back(examples, groups):.3f} with the {name} held back")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from pathlib import Path
 import httpx2
 import numpy as np
 
-from benchmarks.search_data import COLLECTIONS, Case, labelled
+from benchmarks.search_data import COLLECTIONS, LABELS, Case, labelled
 
 FLOODING_CLIENTS = 8
 LINKS = "/v1/books/en-openintro/sections/5.3/links?lang=de"
@@ -62,7 +62,7 @@ def main() -> None:
     headers = {"Authorization": f"Bearer {os.environ['CROSSBOOK_ADMIN_KEY']}"}
     client = httpx2.Client(base_url=arguments.url, headers=headers, timeout=300, trust_env=False)
     upload(client, arguments.shared)
-    cases = labelled("tune") + labelled("test")
+    cases = labelled(LABELS / "search.json")
     print("| Milliseconds | p50 | p95 | Most |")
     report("One collection and language", [partial(ask, client, case) for case in cases])
     report("All collections and languages", [partial(ask, client, case, everywhere=True) for case in cases])

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from app.db.catalog import BookEntry
 from app.db.search import ExamplesRow, SearchIndexRow
 from app.db.tables import GlossaryRow
+from app.search.links import links_reader
 from app.search.pool import SearchPool
 from app.service import Service
 from crossbook.encoder.model import NO_MODEL
@@ -62,9 +63,11 @@ async def load(service: Service, pool: SearchPool, contents: Contents, earlier: 
         for books in contents.by_language()
     ]
 
+    links_of = links_reader(service, contents.books)
+
     def searcher() -> Searcher:
         examples = [storage.unpack(Examples, data) for data in memory]
-        return Searcher(shelves, termbase, examples, _encoder(contents.model))
+        return Searcher(shelves, termbase, examples, _encoder(contents.model), links_of)
 
     return Loaded(contents, await pool.load(searcher))
 

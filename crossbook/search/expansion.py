@@ -14,6 +14,8 @@ from crossbook.search.shelf import Shelf
 from crossbook.translation.tokens import fold
 from crossbook.translation.translating import Chunk
 
+SURE_TERM = 0.5
+"""The weight from which a term is shown to the student."""
 _MOST_CONCEPTS = 32
 _NEIGHBOURS = 4
 _LEAST_LIKENESS, _SURE_LIKENESS = 0.35, 0.8
@@ -24,7 +26,7 @@ _BESIDE_ITSELF = 0.5
 """The weight of near terms when the books have the very word, in the query's language."""
 _SAME_SPELLING = 0.6
 """In another language it may be a name, a loan or a false friend."""
-_WORD_OF_A_CHUNK = 0.4
+_WORD_OF_A_CHUNK, _WORD_OF_AN_IDIOM = 0.4, 0.3
 
 Weights = dict[int, float]
 """By term, up to 1."""
@@ -49,12 +51,22 @@ def expand(query: Query, translation: Sequence[Chunk], shelf: Shelf) -> Expansio
     named = {concepts: [term for concept in concepts for term in shelf.terms_of(concept)] for concepts in senses}
     named_at = {(match.start, match.end): named.get(match.concepts, []) for match in query.terms}
     for piece, weights in zip(pieces, rows, strict=True):
+        if piece.is_letter:
+            weights.clear()
         if (itself := shelf.term(piece.text)) is not None:
             if query.language == shelf.language:
                 weights.update({term: weight * _BESIDE_ITSELF for term, weight in weights.items()})
             _raise(weights, [itself], 1 if query.language in (shelf.language, None) else _SAME_SPELLING)
         _raise(weights, named_at.get((piece.start, piece.end), []), 1)
+    # If no term is like a phrase as a whole, it does not mean what its words do: "écart type" is no type of gap.
+    idioms = [
+        piece
+        for piece, weights in zip(pieces, rows, strict=True)
+        if piece in query.phrases and max(weights.values(), default=0) < SURE_TERM
+    ]
     for piece, weights in zip(query.words, rows, strict=False):
+        if any(idiom.start <= piece.start < idiom.end for idiom in idioms):
+            weights.update({term: weight * _WORD_OF_AN_IDIOM for term, weight in weights.items()})
         if chunk := _chunk_around(piece, translation):
             stems = shelf.analyzer.stems(chunk.target)
             terms = [shelf.terms[stem] for stem in stems if stem in shelf.terms]

@@ -1,55 +1,74 @@
 """What the sections that came first, in every language, say about the others.
 
-A query may say little to the model, but the section that it finds in any one book says a lot.
+A query may say little to the model, but the section that it finds in any one book says a lot: linking has already
+compared its whole text with every other book.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from scipy.special import softmax
 
 from crossbook.linking.default.arrays import Floats, best_columns
-from crossbook.search.shelf import Shelf
+from crossbook.search.shelf import Place, Shelf
+from crossbook.search.signals import Signals
 
 FEEDBACK = (
-    "counterpart of the best in other languages, by trust",
-    "its parent is",
-    "counterpart of the best in other languages, each alike",
-    "counterpart of the best in another book of its language",
-    "its parent is like the best in other languages",
+    "some leaders link to it",
+    "most leaders link to it",
+    "some leaders link to its parent",
+    "is like the leaders",
+    "its parent is like the leaders",
 )
+LEAST_CONFIDENCE = 0.02
+"""Of a link that is worth reading."""
 
-_LEADERS = 12
-_LEADER_SOFTNESS, _LANGUAGE_SOFTNESS, _COUNTERPART_SOFTNESS = 1.5, 2.0, 0.05
-_FAINT_VOTE = 0.003
+LinksOf = Callable[[list[Place]], Iterable[tuple[Place, Place, float]]]
+"""The links from some sections: source, target and confidence. Those into hidden sections are ignored."""
 
-
-def gather_feedback(shelves: Sequence[Shelf], scores: Sequence[Floats]) -> list[Floats]:
-    """From the first pass's scores. For each shelf, (feedback x section)."""
-    leaders = [best_columns(score[None], _LEADERS)[0] for score in scores]
-    topics = np.concatenate([shelf.topics[best] for shelf, best in zip(shelves, leaders, strict=True)])
-    homes = np.repeat(np.arange(len(shelves)), list(map(len, leaders)))
-    shares = np.concatenate(
-        [softmax(score[best] / _LEADER_SOFTNESS) for score, best in zip(scores, leaders, strict=True)]
-    )
-    # A language is trusted as far as it has the better answer.
-    votes = shares * softmax(np.array([score.max() for score in scores]) / _LANGUAGE_SOFTNESS)[homes]
-    found = []
-    for number, (shelf, best) in enumerate(zip(shelves, leaders, strict=True)):
-        likeness, own = topics @ shelf.topics.T, homes == number
-        abroad, at_home = likeness[~own], likeness[own] * (shelf.books[best, None] != shelf.books)
-        by_trust = _counterparts(votes[~own], abroad)
-        values = [
-            by_trust,
-            by_trust[shelf.outline.parent],
-            _counterparts(shares[~own] / max(len(shelves) - 1, 1), abroad),
-            _counterparts(shares[own], at_home),
-            (votes[~own] @ abroad)[shelf.outline.parent],
-        ]
-        found.append(np.array(values, np.float32))
-    return found
+_LEADERS = 24
+_SOFTNESS = 1.6
+_FAINT_LINKS = 0.05
+"""A leader passes on half of its vote to a language if the squares of its links into it add up to this."""
+_FAINT_VOTE = 0.01
 
 
-def _counterparts(votes: Floats, likeness: Floats) -> Floats:
-    """Each leader passes its vote on to the few sections that are most like it."""
-    return np.asarray(np.log1p(votes @ softmax(likeness / _COUNTERPART_SOFTNESS, axis=1) / _FAINT_VOTE))
+def with_feedback(
+    shelves: Sequence[Shelf], signals: Sequence[Signals], weights: Sequence[float], links_of: LinksOf
+) -> list[Signals]:
+    """`weights` choose the leaders, on whichever shelf.
+
+    The signals gain `FEEDBACK`. The evidence gains the leaders' mean of each kind, their best, and their vote.
+    """
+    scores = np.concatenate([found.scores(weights) for found in signals])
+    best = best_columns(scores[None], _LEADERS)[0]
+    best = best[np.isfinite(scores[best])]
+    shares = softmax(scores[best] / _SOFTNESS) if len(best) else scores[:0]
+    starts = np.cumsum([0, *map(len, shelves)])
+    homes = np.searchsorted(starts, best, side="right") - 1
+    leaders = [(shelves[home], section) for home, section in zip(homes, best - starts[homes], strict=True)]
+    topic = np.zeros(shelves[0].topics.shape[1], np.float32)
+    topic += sum(share * shelf.topics[section] for share, (shelf, section) in zip(shares, leaders, strict=True))
+    evidence = np.hstack([found.evidence for found in signals])[:, best]
+    of_leaders = np.concatenate([evidence @ shares, evidence.max(axis=1, initial=0)])
+    links = _links([shelf.places[section] for shelf, section in leaders], shelves, links_of)
+    completed = []
+    for shelf, found, confidence in zip(shelves, signals, links, strict=True):
+        strengths = confidence**2
+        votes = shares / (strengths.sum(axis=1) + _FAINT_LINKS) @ strengths
+        linked, likeness, parent = np.log1p(votes / _FAINT_VOTE), shelf.topics @ topic, shelf.outline.parent
+        values = np.vstack([found.values, linked, np.sqrt(votes), linked[parent], likeness, likeness[parent]])
+        evidence = np.vstack([found.evidence, of_leaders[:, None].repeat(len(shelf), axis=1), np.sqrt(votes)])
+        completed.append(Signals(values, evidence, found.has_grounds | (votes > _FAINT_VOTE)))
+    return completed
+
+
+def _links(sources: list[Place], shelves: Sequence[Shelf], links_of: LinksOf) -> list[Floats]:
+    """For each shelf, the confidence of the links into it. (source x section)"""
+    rows = {source: row for row, source in enumerate(sources)}
+    tables = [np.zeros((len(sources), len(shelf)), np.float32) for shelf in shelves]
+    for source, target, confidence in links_of(sources):
+        for shelf, table in zip(shelves, tables, strict=True):
+            if (section := shelf.numbers.get(target)) is not None:
+                table[rows[source], section] = confidence
+    return tables

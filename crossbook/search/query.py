@@ -10,7 +10,8 @@ import numpy as np
 from cachetools import LRUCache
 
 from crossbook.linking.default.arrays import Floats
-from crossbook.translation.termbase import Termbase, TermMatch, analyzer_for
+from crossbook.text.analysis import analyzer_for
+from crossbook.translation.termbase import Termbase, TermMatch
 
 if TYPE_CHECKING:
     from crossbook.encoder.encoder import Encoder
@@ -30,6 +31,11 @@ class Piece:
     start: int
     end: int
 
+    @property
+    def is_letter(self) -> bool:
+        """Such as the t of "t test", which has no translation. A Chinese character is a word."""
+        return len(self.text) == 1 and self.text.lower() != self.text.upper()
+
 
 @dataclass(frozen=True, slots=True)
 class Query:
@@ -42,6 +48,8 @@ class Query:
     """None without a model, as is the next."""
     piece_vectors: Floats | None
     """Of the words and then the pairs. (piece x dimension)"""
+    phrases: tuple[Piece, ...] = ()
+    """The pairs that the books in the query's language use as one term."""
 
     def meaning(self, chosen: Collection[int]) -> "Query":
         """An ambiguous term keeps only its chosen concepts, if it has any."""

@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from crossbook.linking.default.arrays import Floats
 from crossbook.search.expansion import Expansion
-from crossbook.search.feedback import gather_feedback
+from crossbook.search.feedback import LinksOf, with_feedback
 from crossbook.search.query import Query
 from crossbook.search.shelf import Shelf
 from crossbook.search.signals import Signals, gather_signals
 
-_LEAST_CHANCE = 0.08
+_LEAST_CHANCE = 0.12
 """Low, since a right answer withheld costs more than a doubtful one that is marked as such."""
-_TEMPERATURE = 4.0
+_TEMPERATURE = 5.0
 _LEAST_SHARE_OF_THE_BEST = 0.01
-_VARIED_PLACES, _SAMENESS = 2, 1.0
+_VARIED_PLACES, _SAMENESS = 2, 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,27 +28,34 @@ class Weights:
     second_pass: tuple[float, ...]
     """For `SIGNALS` and then `FEEDBACK`."""
     evidence: tuple[float, ...]
-    """For `EVIDENCE`, and then a constant."""
+    """For `EVIDENCE`, for what feedback adds to it, and then a constant."""
 
 
 WITH_MODEL = Weights(
     first_pass=(
-        9.52, 11.51, 3.5, 6.82, 1.42, 1.05, 0.0, 0.61, 0.78, 0.91, 0.0, 0.56, 0.21, 0.5, 1.36, 7.28, 9.18,
-        1.87, 1.08,
+        11.72, 11.76, 0.0, 6.16, 0.87, 0.93, 0.01, 0.65, 0.58, 0.71, 0.0, 0.63, 0.23, 0.5, 3.5, 6.47, 10.67, 1.45,
+        1.09,
     ),
     second_pass=(
-        5.5, 6.39, 5.24, 2.56, 0.01, 0.73, 0.0, 0.7, 0.58, 0.74, 0.0, 0.47, 0.22, 0.5, 1.66, 7.34, 8.18,
-        1.69, 0.49, 0.38, 0.18, 0.32, 0.39, 4.31,
+        6.2, 5.58, 3.74, 1.37, 0.0, 0.58, 0.0, 0.69, 0.28, 0.51, 0.0, 0.51, 0.14, 0.5, 3.5, 4.64, 7.77, 1.01, 0.57,
+        0.73, 3.12, 0.03, 2.26, 3.06,
     ),
-    evidence=(11.04, 0.64, 3.86, 3.61, 4.98, 2.52, 1.11, -11.33),
+    evidence=(
+        10.13, 5.2, 1.77, 5.87, 0.8, 0.54, 0.13, 0.0, 0.82, 2.64, 0.8, 0.54, 2.87, 1.17, 0.76, 2.51, 0.8, 0.54,
+        2.55, -23.74,
+    ),
 )  # fmt: skip
 WITHOUT_MODEL = Weights(
     first_pass=(
-        0.0, 0.0, 0.0, 0.0, 0.0, 1.9, 0.3, 1.49, 1.79, 0.9, 7.53, 0.65, 0.2, 0.88, 1.81, 0.0, 9.15, 3.27,
-        1.21,
+        0.0, 0.0, 0.0, 0.0, 0.0, 0.88, 0.69, 0.4, 0.8, 0.83, 7.7, 0.74, 0.21, 0.58, 3.5, 0.0, 9.18, 2.9, 1.18,
     ),
-    second_pass=(),
-    evidence=(0.0, 0.0, 0.0, 0.0, 4.78, 2.33, 0.0, -1.81),
+    second_pass=(
+        0.0, 0.0, 0.0, 0.0, 0.0, 0.8, 0.34, 1.15, 0.86, 0.56, 5.73, 0.62, 0.2, 1.65, 3.5, 0.0, 8.52, 2.49, 0.94,
+        1.04, 2.24, 0.62, 0.0, 0.0,
+    ),
+    evidence=(
+        0.0, 0.0, 1.06, 0.0, 0.93, 0.0, 0.0, 0.0, 3.66, 0.0, 0.93, 0.0, 0.0, 0.0, 0.0, 0.0, 0.93, 0.0, 1.92, -3.51,
+    ),
 )  # fmt: skip
 
 
@@ -59,28 +67,24 @@ class Ranking:
     shelf: Shelf
     expansion: Expansion
     signals: Signals
+    """Before feedback."""
     scores: Floats
     """On a logarithmic scale; minus infinity for a section that is ruled out. (section)"""
-
-    def chance(self, section: int) -> float:
-        """That the section is about the query; 0 if that is too unlikely to show it."""
-        *slopes, constant = _weights(self.query).evidence
-        chance = 1 / (1 + math.exp(-(self.signals.evidence[:, section] @ slopes + constant)))
-        return chance if chance >= _LEAST_CHANCE else 0
+    chances: Floats
+    """That a section is about the query; 0 if that is too unlikely to show it. (section)"""
 
 
-def rank(query: Query, shelves: Sequence[Shelf], expansions: Sequence[Expansion]) -> list[Ranking]:
-    weights = _weights(query)
+def rank(query: Query, shelves: Sequence[Shelf], expansions: Sequence[Expansion], links_of: LinksOf) -> list[Ranking]:
+    weights = WITHOUT_MODEL if query.vector is None else WITH_MODEL
     signals = [gather_signals(query, expansion, shelf) for expansion, shelf in zip(expansions, shelves, strict=True)]
-    scores = [np.array(weights.first_pass, np.float32) @ found.values for found in signals]
-    if query.vector is None:
-        scores = [np.where(found.has_a_word, score, -np.inf) for found, score in zip(signals, scores, strict=True)]
-    else:
-        scores = [
-            np.array(weights.second_pass, np.float32) @ np.vstack([found.values, feedback])
-            for found, feedback in zip(signals, gather_feedback(shelves, scores), strict=True)
-        ]
-    return [Ranking(query, *parts) for parts in zip(shelves, expansions, signals, scores, strict=True)]
+    *slopes, constant = weights.evidence
+    rankings = []
+    completed = with_feedback(shelves, signals, weights.first_pass, links_of)
+    for shelf, expansion, own, found in zip(shelves, expansions, signals, completed, strict=True):
+        chances = expit(np.array(slopes, np.float32) @ found.evidence + constant)
+        chances[chances < _LEAST_CHANCE] = 0
+        rankings.append(Ranking(query, shelf, expansion, own, found.scores(weights.second_pass), chances))
+    return rankings
 
 
 def best_sections(scores: Floats, shelf: Shelf) -> Iterator[tuple[int, float]]:
@@ -99,7 +103,3 @@ def best_sections(scores: Floats, shelf: Shelf) -> Iterator[tuple[int, float]]:
         left[section : shelf.outline.end[section]] = -np.inf
         if place < _VARIED_PLACES:
             left -= _SAMENESS * np.maximum(shelf.topics @ shelf.topics[section], 0) ** 2
-
-
-def _weights(query: Query) -> Weights:
-    return WITHOUT_MODEL if query.vector is None else WITH_MODEL

@@ -10,7 +10,8 @@ from scipy import sparse
 
 from crossbook.linking.default.arrays import Floats
 from crossbook.search.concepts import NO_CONCEPTS, Selection, concept_terms, score_concepts, usual_terms
-from crossbook.search.expansion import expand
+from crossbook.search.expansion import SURE_TERM, expand
+from crossbook.search.feedback import LinksOf
 from crossbook.search.query import Query, QueryEncoder, read_query
 from crossbook.search.ranking import Ranking, best_sections, rank
 from crossbook.search.shelf import Shelf
@@ -22,10 +23,10 @@ from crossbook.translation.translating import Chunk, translate
 
 _CHOSEN_CONCEPT = 1.5
 _CONCEPT_SCALE = 1.5
-_SURE_TERM = 0.5
+_SURE_PHRASE = 0.9
 _SHORT_TEXT = 25
-_LIKELY = 0.7
-_CLOSE = 0.15
+_LIKELY = 0.6
+_CLOSE = 0.1
 """A result that is further behind the best must be likely in its own right."""
 _AS_GOOD = 0.7
 _SECTIONS_PER_BOOK = 2
@@ -44,15 +45,15 @@ class Hit:
 
     @property
     def book(self) -> str:
-        return self.shelf.book_ids[int(self.shelf.books[self.section])]
+        return self.shelf.places[self.section][0]
 
     @property
     def position(self) -> int:
-        return int(self.shelf.positions[self.section])
+        return self.shelf.places[self.section][1]
 
     @property
     def quoted_position(self) -> int:
-        return int(self.shelf.positions[self.quoted])
+        return self.shelf.places[self.quoted][1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +68,14 @@ class Searcher:
     """Thread-safe."""
 
     def __init__(
-        self, shelves: Sequence[Shelf], termbase: Termbase, memory: Iterable[Examples], encoder: QueryEncoder | None
+        self,
+        shelves: Sequence[Shelf],
+        termbase: Termbase,
+        memory: Iterable[Examples],
+        encoder: QueryEncoder | None,
+        links_of: LinksOf,
     ) -> None:
-        self.shelves, self._encoder = shelves, encoder
+        self.shelves, self._encoder, self.links_of = shelves, encoder, links_of
         self.termbase = termbase.preferring(dict(term for shelf in shelves for term in usual_terms(shelf, termbase)))
         both_ways = [way for examples in memory for way in (examples, examples.reversed())]
         self._memory = {(way.source.language, way.target.language): way for way in both_ways}
@@ -86,11 +92,14 @@ class Searcher:
     def read(self, text: str, language: str | None = None) -> Query:
         text = " ".join(text.split())
         language = language or self._speller.language_of(text)
-        return read_query(self._speller.respell(text, language), language, self.termbase, self._encoder)
+        query = read_query(self._speller.respell(text, language), language, self.termbase, self._encoder)
+        own = [shelf for shelf in self.shelves if shelf.language == language]
+        phrases = (pair for shelf in own for pair in query.pairs if shelf.term(pair.text) is not None)
+        return replace(query, phrases=tuple(phrases))
 
     def search(self, query: Query, languages: Collection[str], limit: int, selection: Selection = NO_CONCEPTS) -> Found:
         """Selected concepts that are senses of an ambiguous term count for more; the others must be there."""
-        translations, rankings = self._rank(query.meaning(selection.concepts))
+        translations, rankings = self.rank(query.meaning(selection.concepts))
         senses = {concept for term in query.terms if len(term.concepts) > 1 for concept in term.concepts}
         required = replace(selection, concepts=tuple(c for c in selection.concepts if c not in senses))
         preferred = replace(selection, concepts=tuple(c for c in selection.concepts if c in senses), match="any")
@@ -108,12 +117,12 @@ class Searcher:
                 matched = score_concepts(required, shelf, self.termbase)
                 scores = np.where(matched > 0, scores + matched, -np.inf)
             best = list(islice(best_sections(scores, shelf), limit))
-            if chance := max((ranking.chance(section) for section, _ in best[:3]), default=0):
+            if chance := max((float(ranking.chances[section]) for section, _ in best[:3]), default=0):
                 stems = _stems(shelf, ranking.expansion.terms, concept_terms(selection, shelf, self.termbase))
                 hits += [
                     _hit(shelf, section, chance * share, scores, stems)
                     for section, share in best
-                    if share >= _CLOSE or ranking.chance(section) >= _LIKELY
+                    if share >= _CLOSE or ranking.chances[section] >= _LIKELY
                 ]
         return Found(_best(hits, limit), query, shown)
 
@@ -137,7 +146,7 @@ class Searcher:
         label, language = self.termbase.label(concept, *(shelf.language for shelf in self.shelves))
         query = read_query(label, language, self.termbase, self._encoder).meaning([concept])
         hits = []
-        for ranking in self._rank(query)[1]:
+        for ranking in self.rank(query)[1]:
             shelf = ranking.shelf
             named = score_concepts(Selection((concept,)), shelf, self.termbase)
             has_term = bool(self.termbase.terms(concept, shelf.language))
@@ -148,17 +157,17 @@ class Searcher:
             for book in range(len(shelf.book_ids)):
                 best = best_sections(np.where(shelf.books == book, scores, -np.inf), shelf)
                 for section, share in islice(best, _SECTIONS_PER_BOOK):
-                    chance = ranking.chance(section)
+                    chance = float(ranking.chances[section])
                     if share >= _AS_GOOD and (has_term or chance >= _LIKELY):
                         hits.append(_hit(shelf, section, chance, scores, stems))
         return hits
 
-    def _rank(self, query: Query) -> tuple[dict[str, list[Chunk]], list[Ranking]]:
+    def rank(self, query: Query) -> tuple[dict[str, list[Chunk]], list[Ranking]]:
         """On every shelf, wanted or not, since each helps the others."""
         shelves = [shelf for shelf in self.shelves if len(shelf) and query.words]
         translations = {shelf.language: self._translate(query, shelf.language) for shelf in shelves}
         expansions = [expand(query, translations[shelf.language], shelf) for shelf in shelves]
-        return translations, rank(query, shelves, expansions) if shelves else []
+        return translations, rank(query, shelves, expansions, self.links_of) if shelves else []
 
     def _translate(self, query: Query, language: str) -> list[Chunk]:
         if language == query.language:
@@ -168,19 +177,20 @@ class Searcher:
 
 
 def _with_words_of_the_books(chunks: list[Chunk], ranking: Ranking) -> list[Chunk]:
-    """A word that neither glossary nor memory knows is shown as the term that was looked for in its place."""
-    rows = {(word.start, word.end): row for row, word in enumerate(ranking.query.words)}
-    words = ranking.expansion.terms
-
-    def completed(chunk: Chunk) -> Chunk:
-        row = None if chunk.origin else rows.get((chunk.start, chunk.end))
-        weights = words.data[:0] if row is None else words.data[words.indptr[row] : words.indptr[row + 1]]
-        if weights.max(initial=0) < _SURE_TERM:
-            return chunk
-        term = words.indices[words.indptr[row] + weights.argmax()]
-        return replace(chunk, target=ranking.shelf.spellings[term], origin="books")
-
-    return list(map(completed, chunks))
+    """What neither glossary nor memory knows is shown as the term that was looked for in its place, phrases first."""
+    query, expansion = ranking.query, ranking.expansion
+    for row, piece in reversed(list(enumerate(query.words + query.pairs))):
+        least = _SURE_PHRASE if piece in query.phrases else SURE_TERM if row < len(query.words) else np.inf
+        if expansion.sureness[row] < least or piece.is_letter:
+            continue
+        own = [at for at, chunk in enumerate(chunks) if chunk.start < piece.end and piece.start < chunk.end]
+        fits = own and (chunks[own[0]].start, chunks[own[-1]].end) == (piece.start, piece.end)
+        if fits and not any(chunks[at].origin for at in own):
+            best = slice(*expansion.terms.indptr[row : row + 2])
+            term = expansion.terms.indices[best][expansion.terms.data[best].argmax()]
+            found = Chunk(piece.start, piece.end, ranking.shelf.spellings[term], "books")
+            chunks = [*chunks[: own[0]], found, *chunks[own[-1] + 1 :]]
+    return chunks
 
 
 def _stems(shelf: Shelf, *tables: sparse.csr_array) -> dict[str, float]:
@@ -188,7 +198,7 @@ def _stems(shelf: Shelf, *tables: sparse.csr_array) -> dict[str, float]:
     stems: dict[str, float] = {}
     for table in tables:
         for term, weight in zip(table.indices.tolist(), table.data.tolist(), strict=True):
-            if weight >= _SURE_TERM:
+            if weight >= SURE_TERM:
                 for stem in shelf.stems[term].split():
                     word = shelf.terms.get(stem, term)
                     sections = shelf.counts.indptr[word + 1] - shelf.counts.indptr[word]

@@ -15,11 +15,15 @@ from crossbook.linking.default.arrays import Floats, Positions, tally, unit
 from crossbook.linking.default.outline import Outline
 from crossbook.search.index import BookIndex, Codes
 from crossbook.search.spelling import script_of
-from crossbook.translation.termbase import Termbase, analyzer_for
+from crossbook.text.analysis import analyzer_for
+from crossbook.translation.termbase import Termbase
 
 _LEAST_SPREAD = 0.01
 """A lone text is its own mean."""
 _WORDS_TO_TELL_A_SCRIPT = 100
+
+Place = tuple[str, int]
+"""A book's id, and the position of a section in it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +62,8 @@ class Shelf:
         self.analyzer = analyzer_for(language)
         self.book_ids = [volume.id for volume in volumes]
         self.books = np.repeat(np.arange(len(volumes)), [volume.visible.sum() for volume in volumes])
-        self.positions = np.concatenate([np.flatnonzero(volume.visible) for volume in volumes])
+        self.places = [(volume.id, at) for volume in volumes for at in np.flatnonzero(volume.visible).tolist()]
+        self.numbers = {place: section for section, place in enumerate(self.places)}
         self.outline = _forest(volumes)
         self.title_repeats = np.concatenate([volume.index.title_repeats[volume.visible] for volume in volumes])
         self.titles = Space(np.concatenate([volume.index.title_codes[volume.visible] for volume in volumes]))
@@ -89,7 +94,7 @@ class Shelf:
         self.script = script_of("".join(self.forms[:_WORDS_TO_TELL_A_SCRIPT]))
 
     def __len__(self) -> int:
-        return len(self.positions)
+        return len(self.places)
 
     def term(self, text: str) -> int | None:
         return self.terms.get(" ".join(self.analyzer.stems(text)))

@@ -1,5 +1,6 @@
 """What speaks for each section of a shelf as the answer to a query."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,10 +36,9 @@ SIGNALS = (
 )
 EVIDENCE = (
     "passage",
-    "passage stands out",
-    "title stands out",
-    "topic",
+    "title",
     "words covered",
+    "the query is like the shelf",
     "the query is long",
     "the query is in another script",
 )
@@ -61,10 +61,12 @@ class Signals:
     """(signal x section)"""
     evidence: Floats
     """That a section answers the query at all, rather than being the least bad. (evidence x section)"""
+    has_grounds: NDArray[np.bool_]
+    """Without a model, a section needs one of the query's words, or a link from a leader. (section)"""
 
-    @property
-    def has_a_word(self) -> NDArray[np.bool_]:
-        return np.asarray(self.values[SIGNALS.index("words")] > 0)
+    def scores(self, weights: Sequence[float]) -> Floats:
+        """Minus infinity for a section that nothing speaks for. (section)"""
+        return np.where(self.has_grounds, np.array(weights, np.float32) @ self.values, np.float32(-np.inf))
 
 
 def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
@@ -113,18 +115,18 @@ def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
         covered_below,
         has_children,
     ]
-    nearest = np.maximum(passage, below)
     evidence = [
-        nearest,
-        nearest - np.median(passage),
-        title - np.median(title),
-        topic,
+        np.maximum(passage, below),
+        title,
         np.maximum(covered, covered_below),
+        np.full(len(shelf), 0 if query.vector is None else unit(shelf.passages.mean[None])[0] @ query.vector),
         np.full(len(shelf), is_long),
         # The model puts a word further from its translation if the two share no letters.
         np.full(len(shelf), query.vector is not None and script_of(query.text) != shelf.script),
     ]
-    return Signals(np.array(values, np.float32), np.array(evidence, np.float32))
+    has_words = outline.within @ (outline.own_length + shelf.title_lengths) > 0
+    has_grounds = np.asarray(counts[words].any(axis=0) if query.vector is None else has_words)
+    return Signals(np.array(values, np.float32), np.array(evidence, np.float32), has_grounds)
 
 
 def mentions(terms: sparse.csr_array, shelf: Shelf) -> tuple[Floats, Floats]:

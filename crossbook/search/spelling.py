@@ -69,6 +69,8 @@ class Speller:
                     )
             for known in languages[: 1 if language else None] if mends else ():
                 # Another ending is no error, and the stemmer's business.
+                if key[:-1] in known.spellings or key[:-2] in known.spellings:
+                    break
                 if (near := nearest_word(key, known.keys)) and not near.startswith(key[:-2]):
                     return known.spellings[near]
             return word.lower()

@@ -5,15 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 
 from crossbook.glossaries.types import Glossary
-from crossbook.text.analysis import Analyzer
+from crossbook.text.analysis import analyzer_for
 from crossbook.translation.tokens import fold, tokenize
 from crossbook.vsm.phrases import CompiledGlossary
 
-analyzer_for = cache(Analyzer)
 _BREAK = re.compile(r"[.,;:!?()]")
 
 

@@ -128,6 +128,18 @@ def test_hidden_sections_and_drafts_leave_no_trace_even_for_the_admin(api, colle
     assert f"{collection}-de" not in seen()
 
 
+def test_a_name_that_one_book_has_leads_along_its_links_to_another_language_unless_hidden(api, collection):
+    texts = {
+        "Volcanoes": "A volcano spews lava. Every volcano has a crater.",
+        "Glaciers": "A glacier is made of ice. The glacier flows slowly, as the Qxzvat does.",
+    }
+    english = [{"id": title, "title": title, "text": text} for title, text in texts.items()]
+    api.add_books(collection, en={"title": "Geography", "language": "en", "sections": english})
+    assert sections(api, q="Qxzvat", collection=collection, lang="de")[0] == "2"
+    assert api.put(f"/v1/admin/books/{collection}-de/sections/2/hidden").is_success
+    assert "2" not in sections(api, q="Qxzvat", collection=collection, lang="de")
+
+
 def test_a_memory_translates_queries_until_it_is_removed(api, collection):
     def origins():
         found = search(api, q="fire mountain", query_lang="en", collection=collection)
@@ -145,7 +157,7 @@ def test_a_memory_translates_queries_until_it_is_removed(api, collection):
 
 
 def test_a_new_edition_is_searched_as_soon_as_its_job_has_succeeded(api, collection):
-    assert all(result["score"] < 0.2 for result in search(api, q="desert", collection=collection)["results"])
+    assert sections(api, q="desert", collection=collection) == []
     desert = {"id": "3", "title": "Wüsten", "text": "In der Wüste fällt kaum Regen."}
     api.add_books(collection, de=BOOK | {"sections": [*BOOK["sections"], desert]})
     assert api.read("/v1/search", q="desert", collection=collection)["results"][0]["section"] == "3"

@@ -3,6 +3,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
+from benchmarks.search_data import links_between
 from crossbook.books.reading import read_book
 from crossbook.books.types import Book, Section
 from crossbook.encoder.loading import load_encoder
@@ -11,12 +12,12 @@ from crossbook.glossaries.types import Concept, Glossary
 from crossbook.linking.default import storage
 from crossbook.linking.default.linker import DefaultLinker
 from crossbook.search.concepts import Selection, shared_concepts
-from crossbook.search.feedback import gather_feedback
 from crossbook.search.index import BookIndex, build_index
 from crossbook.search.query import QueryEncoder
 from crossbook.search.ranking import best_sections
 from crossbook.search.searcher import Searcher
 from crossbook.search.shelf import Shelf, Volume
+from crossbook.search.spelling import Speller
 from crossbook.translation.termbase import Termbase
 from tests.harness import demo_file
 
@@ -45,12 +46,16 @@ class Library:
     def __init__(self, books, glossary=None, encoder=None, hidden=()):
         self.ids = {book.id: [node.section.id for node in book.nodes()] for book in books}
         termbase, volumes = Termbase(glossary), defaultdict(list)
+        linker = DefaultLinker(glossary, encoder)
+        vectors = {book.id: linker.prepare(book) for book in books}
         for book in books:
-            index = build_index(book, DefaultLinker(glossary, encoder).prepare(book))
+            index = build_index(book, vectors[book.id])
             visible = ~np.isin(self.ids[book.id], hidden)
             volumes[book.language].append(Volume(book.id, storage.unpack(BookIndex, storage.pack(index)), visible))
         shelves = [Shelf(language, some, termbase) for language, some in volumes.items()]
-        self.searcher = Searcher(shelves, termbase, [], encoder and QueryEncoder(encoder))
+        self.searcher = Searcher(
+            shelves, termbase, [], encoder and QueryEncoder(encoder), links_between(vectors, linker)
+        )
 
     def select(self, *ids, **options):
         return Selection(tuple(self.searcher.termbase.numbers[id] for id in ids), **options)
@@ -60,6 +65,10 @@ class Library:
 
     def find(self, *arguments):
         return self.named(self.hits(*arguments))
+
+    def translated(self, text, language):
+        chunks = self.searcher.search(self.searcher.read(text), [language], 1).translations[language]
+        return [chunk.target for chunk in chunks if chunk.origin]
 
     def by_concepts(self, *ids, **options):
         return self.named(self.searcher.search_concepts(self.select(*ids, **options), ["de"], 10).hits)
@@ -87,7 +96,6 @@ def demo():
         ("What is a confidence interval?", "de", "5.3"),
         ("intervalo de confianza", "fr", "4.3"),
         ("доверительный интервал", "en", "4.3"),
-        ("условная вероятность", "en", "3.2"),
         ("置信区间", "en", "4.3"),
         ("中位数", "en", "2.2"),
         ("신뢰 구간", "en", "4.3"),
@@ -100,6 +108,10 @@ def demo():
 )
 def test_a_query_in_any_language_finds_the_section_without_a_glossary(demo, text, language, section):
     assert any(found.startswith(section) for found in demo.find(text, language)[:1])
+
+
+def test_a_chapter_whose_title_has_one_of_the_words_does_not_keep_its_sections_out(demo):
+    assert "3.2" in demo.find("условная вероятность", "en")[:2]
 
 
 @pytest.mark.parametrize(
@@ -116,6 +128,12 @@ def test_a_typing_error_is_mended_but_another_ending_is_not(demo):
     assert demo.searcher.read("Standardabweichungs").text == "standardabweichungs"
 
 
+def test_a_known_word_with_another_ending_is_not_mended_into_a_different_word():
+    speller = Speller({"en": ["complex", "completes"]})
+    assert speller.respell("nombres complexes", None) == "nombres complexes"
+    assert speller.respell("compeltes", None) == "completes"
+
+
 @pytest.mark.parametrize(
     "text", ["recipe for apple pie", "die Französische Revolution", "Французская революция", "the of and", "?", "\x00"]
 )
@@ -128,13 +146,31 @@ def test_a_stray_query_in_another_script_is_never_sure_of_its_results(demo, text
     assert max((hit.score for hit in demo.hits(text, "en")), default=0) < 0.5
 
 
-def test_the_best_section_of_one_language_votes_for_its_counterpart_in_another(demo):
-    english, german, _ = shelves = demo.searcher.shelves
-    scores = [np.zeros(len(shelf), np.float32) for shelf in shelves]
-    scores[0][demo.ids["en"].index("4.3")] = 20
-    by_trust = gather_feedback(shelves, scores)[1][0]
-    assert (english.language, german.language) == ("en", "de")
-    assert demo.ids["de"][by_trust.argmax()] == "5.3"
+def test_without_a_model_a_word_of_one_language_finds_the_linked_section_of_another():
+    texts = {
+        "Mice": "The mouse moves the pointer. A mouse has a wheel.",
+        "Tables": "A table has a row for each record.",
+    }
+    english = Book(id="e", language="en", sections=[Section(id=t, title=t, text=text) for t, text in texts.items()])
+    assert Library([COMPUTERS], GLOSSARY).find("wheel") == []
+    assert Library([COMPUTERS, english], GLOSSARY).find("wheel")[0] == "Mäuse"
+    assert "Mäuse" not in Library([COMPUTERS, english], GLOSSARY, hidden=["Mäuse"]).find("wheel")
+    assert Library([COMPUTERS, english], GLOSSARY, hidden=["Mice"]).find("wheel") == []
+
+
+@pytest.mark.parametrize(("language", "section"), [("de", "1.5"), ("en", "2.3")])
+def test_a_phrase_that_does_not_mean_what_its_words_do_is_not_translated_word_by_word(demo, language, section):
+    assert demo.find("ecart type", language)[0].startswith(section)
+    assert demo.translated("ecart type", language) == []
+
+
+def test_a_phrase_is_shown_as_the_one_term_that_the_books_have_for_it(demo):
+    assert demo.translated("null hypothesis", "de") == ["Nullhypothese"]
+
+
+@pytest.mark.parametrize("letter", "kntxz")
+def test_a_single_letter_is_not_translated(demo, letter):
+    assert demo.translated(f"{letter} standard deviation", "de") == ["Standardabweichung"]
 
 
 def test_of_two_close_runners_up_the_one_that_is_unlike_the_first_comes_second():
