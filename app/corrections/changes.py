@@ -42,9 +42,10 @@ async def corrections_in(
         for entry in reversed(library.catalog.corrections.by_id.values())
         if entry.collection_id == collection_id and book_id in (None, entry.book_id, entry.target_book_id)
     ]
-    if gone is None or not entries:
+    if gone is None:
         return entries
-    cards = await cards_by_book(library, collection_id)
+    books = {entry.book_id for entry in entries} | {entry.target_book_id for entry in entries}
+    cards = await cards_by_book(library, collection_id, books)
     return [
         entry
         for entry in entries

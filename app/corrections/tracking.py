@@ -1,6 +1,5 @@
 """Rows name sections by identity. This writes those names, and finds the sections again in today's editions."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from fastapi import HTTPException
@@ -69,10 +68,11 @@ async def place_of(library: Library, collection_id: str, book_id: str, identity:
     return None if card is None else Place(book, outline, card)
 
 
-async def cards_by_book(library: Library, collection_id: str) -> defaultdict[str, dict[str, Card]]:
-    """For tracking many rows at once: each book's sections by identity. A book that has gone has none."""
-    books = library.catalog.books_of(collection_id)
-    return defaultdict(dict, {book.id: (await library.service.outlines.of(book)).by_identity for book in books})
+async def cards_by_book(library: Library, collection_id: str, book_ids: set[str]) -> dict[str, dict[str, Card]]:
+    """For tracking many rows at once: these books' sections by identity. A book that has gone has none."""
+    books = [book for book in library.catalog.books_of(collection_id) if book.id in book_ids]
+    found = {book.id: (await library.service.outlines.of(book)).by_identity for book in books}
+    return {book_id: found.get(book_id, {}) for book_id in book_ids}
 
 
 async def _track(library: Library, collection_id: str, identity: str, was: TrackedSection) -> TrackedSection:

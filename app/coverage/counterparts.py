@@ -72,18 +72,23 @@ async def find_counterparts(library: Library, db: AsyncSession, source: BookEntr
 
 async def _apply_corrections(library: Library, db: AsyncSession, source: BookEntry, by_book: dict[str, int]) -> None:
     """As app/links/finding.py does, but for a whole book with one query, and only where a link was rejected."""
-    cards = await cards_by_book(library, source.collection_id)
+    corrected = [
+        (card.position, entry)
+        for card in (await library.service.outlines.of(source)).cards
+        for entry in library.catalog.corrections_of(source, card.identity)
+        if entry.target_book_id in by_book
+    ]
+    cards = await cards_by_book(library, source.collection_id, {entry.target_book_id for _, entry in corrected})
     rejected: defaultdict[tuple[int, str], set[int]] = defaultdict(set)
-    made = dict.fromkeys(by_book, 0)
-    for card in cards[source.id].values():
-        for entry in library.catalog.corrections_of(source, card.identity):
-            book_id = entry.target_book_id
-            if book_id not in by_book or (target := cards[book_id].get(entry.target_identity)) is None:
-                continue
-            if entry.kind is not CorrectionKind.REJECT:
-                made[book_id] |= (not target.hidden) << card.position
-            elif by_book[book_id] >> card.position & 1:
-                rejected[card.position, book_id].add(target.position)
+    made = dict.fromkeys(cards, 0)
+    for position, entry in corrected:
+        book_id = entry.target_book_id
+        if (target := cards[book_id].get(entry.target_identity)) is None:
+            continue
+        if entry.kind is not CorrectionKind.REJECT:
+            made[book_id] |= (not target.hidden) << position
+        elif by_book[book_id] >> position & 1:
+            rejected[position, book_id].add(target.position)
     if rejected:
         books = library.catalog.books
         by_analysis = {books[book_id].analysis_id: books[book_id] for _, book_id in rejected}

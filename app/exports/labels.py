@@ -32,7 +32,7 @@ async def export_labels(library: Library, db: AsyncSession, collection_id: str, 
         (entry.book_id, entry.identity, entry.target_book_id, entry.target_identity, GRADES[entry.kind])
         for entry in await corrections_in(library, collection_id)
     ]
-    cards = await cards_by_book(library, collection_id)
+    cards = await cards_by_book(library, collection_id, {book for row in judged for book in (row[0], row[2])})
     return Response(
         await asyncio.to_thread(_table, judged, cards),
         media_type="text/csv",

@@ -33,11 +33,22 @@ def reject_all(course, section):
         (lambda course: None, False),
         (lambda course: course.correct("add", "5.1", unlinked(course, "de")[0][0]), True),
         (lambda course: reject_all(course, "5.1"), True),
+        (lambda course: (reject_all(course, "5.1"), course.correct("add", "5.2")), False),
+        (lambda course: course.correct("reject", course.linked(all=True, limit=10)[-1]), False),
         (lambda course: course.hide("de", "6"), True),
         (lambda course: course.hide("en", "4"), True),
         (lambda course: (course.correct("pin", "6.1", "4.4"), course.hide("de", "6")), True),
     ],
-    ids=["as ranked", "added", "rejected", "target hidden", "source hidden", "pinned but hidden"],
+    ids=[
+        "as ranked",
+        "added",
+        "rejected",
+        "replaced",
+        "one of many rejected",
+        "target hidden",
+        "source hidden",
+        "pinned but hidden",
+    ],
 )
 def test_coverage_is_what_students_find(course, change, changes_coverage):
     before = english_row(course)
