@@ -74,6 +74,7 @@ class _Profiler:
             shelves[book.language][analysis] = book
         for analysis, book in books.items():
             self._store_dictionaries(analysis, book, [shelves[code] for code in shelves if code != book.language])
+        self._vectors.cache_clear()
         for shelf in shelves.values():
             self._store_profiles(shelf)
         self._store_overview(books)
@@ -96,7 +97,9 @@ class _Profiler:
         ours = WordingRow.analysis_id.in_(self.ids)
         with self._sessions.begin() as db:
             db.execute(delete(WordingRow).where(ours, WordingRow.version != self._version))
-            stored = db.execute(select(WordingRow.analysis_id, WordingRow.data).where(ours))
+            stored = db.execute(
+                select(WordingRow.analysis_id, WordingRow.data).where(ours).execution_options(yield_per=8)
+            )
             books = {analysis: storage.unpack(Wording, data) for analysis, data in stored}
         for analysis in sorted(set(self.ids) - books.keys()):
             books[analysis] = Wording.of(self._vectors(analysis))

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.stats import rankdata
 
 from crossbook.health.belonging import belonging
 from crossbook.health.types import Relatedness
@@ -34,11 +33,22 @@ def relatedness(counts: sparse.csr_array) -> list[Relatedness]:
 def spearman(own: Floats, others: Floats) -> NDArray[np.float64]:
     """The rank correlation of the frequencies of the words that a document shares with each other one."""
     shared = others > 0
-    middle = (shared.sum(axis=1, keepdims=True) + 1) / 2
-    # Words that are not shared go to the end, where they leave the ranks of the others alone.
-    ours, theirs = ((rankdata(np.where(shared, side, np.inf), axis=1) - middle) * shared for side in (own, others))
-    spread = np.sqrt((ours**2).sum(axis=1) * (theirs**2).sum(axis=1))
-    return np.asarray((ours * theirs).sum(axis=1) / np.maximum(spread, 1e-9))
+    ours, theirs = _centred_ranks(own, shared), _centred_ranks(others, shared)
+    spread = np.sqrt(np.vecdot(ours, ours) * np.vecdot(theirs, theirs))
+    return np.asarray(np.vecdot(ours, theirs) / np.maximum(spread, 1e-9))
+
+
+def _centred_ranks(counts: Floats, shared: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Among the shared words of each row, and 0 for the others. Counts are whole, so tallying them saves a sort."""
+    whole = counts.astype(np.intp)
+    levels = np.cumsum(np.bincount(whole.ravel(), minlength=1) > 0)
+    width = levels[-1] + 1
+    cells = levels[whole] * shared + width * np.arange(len(shared))[:, None]
+    ties = np.bincount(cells.ravel(), minlength=len(shared) * width).reshape(-1, width)
+    ties[:, 0] = 0
+    ranks = ties.cumsum(axis=1) - (ties + ties.sum(axis=1, keepdims=True)) / 2
+    ranks[:, 0] = 0
+    return np.asarray(ranks.ravel()[cells])
 
 
 def chi_square(own: Floats, others: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """What profiles, the map and the health report need of a book's vectors: small enough to load for a whole library."""
 
+import sys
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,6 +38,11 @@ class Wording:
     meaning: NDArray[np.float16]
     """Unit vectors that are comparable across languages. (section x dimension)"""
     with_model: bool
+
+    def __post_init__(self) -> None:
+        # The books of a collection have most of their words in common, and all are in memory at once.
+        for words in (self.stems, self.spellings):
+            words[:] = map(sys.intern, words)
 
     @classmethod
     def of(cls, vectors: Vectors) -> "Wording":
