@@ -16,8 +16,10 @@ def upgrade() -> None:
         """
         CREATE FUNCTION raise_catalog_version() RETURNS trigger LANGUAGE plpgsql AS $$
         BEGIN
-            IF OLD IS DISTINCT FROM NEW THEN
+            -- Once a transaction: each further update of the row would cost more than the last.
+            IF OLD IS DISTINCT FROM NEW AND current_setting('crossbook.raised', true) IS DISTINCT FROM 'yes' THEN
                 UPDATE state SET catalog_version = catalog_version + 1;
+                PERFORM set_config('crossbook.raised', 'yes', true);
             END IF;
             RETURN NULL;
         END $$
