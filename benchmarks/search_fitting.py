@@ -23,9 +23,9 @@ RIDGE = 0.001
 """On signals of unit spread. No weight may be negative either: there are few queries to go by."""
 UNLINKED = 5
 """One example in so many has no links, as in a collection of one book."""
-LEAST_WEIGHTS = {"is not huge": 0.5, "is no chapter": 3.5}
+LEAST_WEIGHTS = {"is not huge": 0.5, "is no chapter": 3.5, "has nearly every word of a long query": 8.0}
 """The books have few huge sections, but a PDF without headings has many. A chapter in the list keeps all its sections
-out of it, which the loss does not see."""
+out of it, which the loss does not see. No labelled query quotes a book, as a highlighted paragraph does."""
 IN_ANOTHER_LANGUAGE = 0.5
 """The weight of a query that only books in other languages answer, beside one that is off the subject."""
 FOLDS = 3

@@ -165,15 +165,20 @@ class Searcher:
     def rank(self, query: Query) -> tuple[dict[str, list[Chunk]], list[Ranking]]:
         """On every shelf, wanted or not, since each helps the others."""
         shelves = [shelf for shelf in self.shelves if len(shelf) and query.words]
-        translations = {shelf.language: self._translate(query, shelf.language) for shelf in shelves}
+        translations = {shelf.language: self._translate(query, shelf) for shelf in shelves}
         expansions = [expand(query, translations[shelf.language], shelf) for shelf in shelves]
         return translations, rank(query, shelves, expansions, self.links_of) if shelves else []
 
-    def _translate(self, query: Query, language: str) -> list[Chunk]:
-        if language == query.language:
+    def _translate(self, query: Query, shelf: Shelf) -> list[Chunk]:
+        """An ambiguous term is translated in the sense that the books name most often."""
+        if shelf.language == query.language:
             return []
-        examples = self._memory.get((query.language or "", language))
-        return translate(query.text, language, self.termbase, query.terms, examples)
+        terms = [
+            replace(term, concepts=tuple(sorted(term.concepts, key=lambda concept: -shelf.concept_totals[concept])))
+            for term in query.terms
+        ]
+        examples = self._memory.get((query.language or "", shelf.language))
+        return translate(query.text, shelf.language, self.termbase, terms, examples)
 
 
 def _with_words_of_the_books(chunks: list[Chunk], ranking: Ranking) -> list[Chunk]:

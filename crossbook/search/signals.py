@@ -33,6 +33,7 @@ SIGNALS = (
     "Okapi, for a long query",
     "words covered below",
     "has sections below",
+    "has nearly every word of a long query",
 )
 EVIDENCE = (
     "passage",
@@ -53,6 +54,7 @@ _FULL_TEXT, _HUGE_TEXT = 400, 1500
 _LIKE_TITLE = 0.4
 _K1, _B = 1.2, 0.75
 _SURE_MENTION = 0.3
+_QUOTED, _WORDS_OF_A_QUOTE = 0.85, (6, 12)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +116,7 @@ def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
         _okapi(counts[words], sureness[words], shelf) * is_long,
         covered_below,
         has_children,
+        np.interp(covered, [_QUOTED, 1], [0, 1]) * np.interp(len(query.words), _WORDS_OF_A_QUOTE, [0, 1]),
     ]
     evidence = [
         np.maximum(passage, below),

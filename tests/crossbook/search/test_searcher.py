@@ -201,6 +201,18 @@ def test_an_ambiguous_term_has_both_senses_until_one_is_chosen(computers):
     assert computers.find("key", "de", "button")[0] == "Tasten"
 
 
+def test_an_ambiguous_term_is_translated_in_the_sense_that_the_books_use():
+    assert Library([COMPUTERS], GLOSSARY).translated("key", "de") == ["Taste"]
+    assert Library([COMPUTERS], GLOSSARY, hidden=["Tasten", "Mäuse"]).translated("key", "de") == ["Schlüssel"]
+
+
+def test_a_quoted_paragraph_finds_its_own_section_first(demo):
+    sections = [node.section for node in read_book(demo_file("en")).book.nodes()]
+    quotes = {section.id: last for section in sections if len(last := section.text.split("\n\n")[-1]) > 200}
+    assert len(quotes) > 10
+    assert [id for id, quote in quotes.items() if demo.find(quote, "en")[:1] != [id]] == []
+
+
 def test_a_concept_that_is_not_a_sense_of_the_query_narrows_the_results(computers):
     assert computers.find("Taste", "de", "mouse") == ["Mäuse"]
 
