@@ -1,6 +1,7 @@
 """The titles and excerpts of published books, held in memory. They never change, so they are never stale."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -57,22 +58,28 @@ _UNPUBLISHED = Outline([], {}, {}, [])
 class OutlineCache:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._loading = lru_cache(_CACHED_BOOKS)(self._start_loading)
+        self._versions_of = lru_cache(_CACHED_BOOKS)(lambda book_id: self._versions())
 
     async def of(self, book: BookEntry) -> Outline:
-        if book.analysis_id is None:
+        if book.analysis_id is None or book.edition_id is None:
             return _UNPUBLISHED
-        load = self._loading(book.analysis_id, book.edition_id, book.hidden)
+        load = self._versions_of(book.id)(book.analysis_id, book.edition_id, book.hidden)
         return load.result() if load.done() else await asyncio.shield(load)
 
-    def _start_loading(self, analysis_id: int, edition_id: int, hidden: frozenset[str]) -> asyncio.Task[Outline]:
-        load = asyncio.create_task(self._load(analysis_id, edition_id, hidden))
-        load.add_done_callback(self._forget_failure)
-        return load
+    def _versions(self) -> Callable[[int, int, frozenset[str]], asyncio.Task[Outline]]:
+        """Of one book. Every edition and every hidden section makes another, and requests in flight need the last."""
 
-    def _forget_failure(self, load: asyncio.Task[Outline]) -> None:
-        if load.cancelled() or load.exception():
-            self._loading.cache_clear()
+        @lru_cache(2)
+        def loading(analysis_id: int, edition_id: int, hidden: frozenset[str]) -> asyncio.Task[Outline]:
+            load = asyncio.create_task(self._load(analysis_id, edition_id, hidden))
+            load.add_done_callback(forget_failure)
+            return load
+
+        def forget_failure(load: asyncio.Task[Outline]) -> None:
+            if load.cancelled() or load.exception():
+                loading.cache_clear()
+
+        return loading
 
     async def _load(self, analysis_id: int, edition_id: int, hidden_identities: frozenset[str]) -> Outline:
         [(terms,)] = await self._reader.rows("SELECT terms FROM analyses WHERE id = %s", analysis_id)
