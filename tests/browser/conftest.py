@@ -1,4 +1,4 @@
-"""One real Chromium for all browser tests."""
+"""A real Chromium for each file of browser tests."""
 
 import os
 import shutil
@@ -8,8 +8,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not for the session: while Playwright runs, no other test can start an event loop."""
     chromium = shutil.which("chromium")
     if chromium is None and not os.environ.get("CI"):
         pytest.skip("The browser tests need `chromium` on the PATH: apt-get install chromium.")

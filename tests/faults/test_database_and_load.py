@@ -83,8 +83,7 @@ def test_500_students_at_once_are_served_from_two_connections(fragile, collectio
         return await asyncio.wait_for(asyncio.gather(*map(student, range(together.parties))), 300)
 
     together = asyncio.Barrier(500)
-    with ThreadPoolExecutor(1) as pool:  # The browser tests keep an event loop on the main thread.
-        assert pool.submit(asyncio.run, lecture_hall()).result() == [[200, 200, 200]] * 500
+    assert asyncio.run(lecture_hall()) == [[200, 200, 200]] * 500
 
 
 def test_racing_changes_on_two_workers_end_like_a_fresh_build(fragile, tmp_path):

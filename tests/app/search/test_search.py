@@ -1,6 +1,5 @@
 import asyncio
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.exceptions import HTTPException
@@ -188,5 +187,4 @@ def test_a_flood_is_refused_at_once_while_the_event_loop_stays_free():
         assert (refusal.value.status_code, refusal.value.headers) == (429, {"Retry-After": "1"})
         assert all(await asyncio.gather(*admitted)) and await one()
 
-    thread = ThreadPoolExecutor(1)  # The browser tests leave an event loop running in the main thread.
-    thread.submit(asyncio.run, flood()).result()
+    asyncio.run(flood())
