@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import sys
 import threading
 from functools import cache
 from pathlib import Path
@@ -63,6 +64,7 @@ def _revision(model: str) -> str | None:
 
 def _convert(model: str, converted: Path) -> None:
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     from crossbook.encoder.conversion import SOURCE_FILES, convert
 
@@ -70,6 +72,8 @@ def _convert(model: str, converted: Path) -> None:
     if not source.is_dir():
         if source.is_absolute() or model.startswith("."):
             raise ValueError("there is no such folder")
+        if not sys.stderr.isatty():  # A bar would break the lines of the log.
+            disable_progress_bars()
         source = Path(snapshot_download(model, revision=_revision(model), allow_patterns=SOURCE_FILES))
     unfinished = converted.with_suffix(".unfinished")
     shutil.rmtree(unfinished, ignore_errors=True)

@@ -12,6 +12,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 from crossbook.encoder import loading
 from crossbook.encoder.loading import load_encoder
+from crossbook.encoder.model import DEFAULT_MODEL
 from crossbook.errors import SetupError
 
 WIDTH = 32
@@ -89,6 +90,11 @@ def test_a_model_from_the_hub_needs_no_network_the_second_time(folder, monkeypat
     shutil.rmtree(folder)
     monkeypatch.setattr(huggingface_hub, "snapshot_download", None)
     assert loading._load.__wrapped__("some/model").fingerprint == first.fingerprint
+
+
+def test_a_download_draws_no_progress_bar_into_a_log(folder, capsys):
+    loading._load.__wrapped__(DEFAULT_MODEL)
+    assert "Fetching" not in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
