@@ -1,9 +1,10 @@
+import json
 import re
 
 import pytest
 
 from tests.conftest import PLATFORM_ORIGIN
-from tests.harness import ADMIN_KEY, Api, eventually
+from tests.harness import ADMIN_KEY, Api, Process, eventually
 from tests.samples import sample
 
 ADMIN_ONLY = {
@@ -85,6 +86,26 @@ def test_a_key_reads_its_collection_until_it_is_revoked(api, served, private):
     assert reader.get("/v1/books").status_code == 401
 
 
+def test_a_correction_a_deletion_and_a_revoked_key_hold_on_another_replica_at_once(api, served, tmp_path):
+    own = api.new_collection()
+    api.add_books(own, en=sample("en", slice(4, 5)), de=sample("de", slice(5, 6)))
+    key = api.post("/v1/admin/keys", json={"role": "reader", "collections": [own]}).json()
+    with Process(tmp_path, "api", "--port", 0, database_url=served.database_url) as replica:
+        reader = Api(replica.wait_for(r"Crossbook is at (\S+)/ ")[1], key["key"])
+
+        def linked():
+            return [link["section"] for link in reader.links(f"{own}-en", "5.1", "de", all=True)["links"]]
+
+        first = linked()[0]
+        link = {"book": f"{own}-en", "section": "5.1", "target": f"{own}-de", "target_section": first}
+        assert api.post("/v1/admin/corrections", json=link | {"kind": "reject"}).is_success
+        assert linked() and first not in linked()
+        assert api.delete(f"/v1/admin/books/{own}-de").is_success
+        assert linked() == []
+        assert api.delete(f"/v1/admin/keys/{key['id']}").is_success
+        assert reader.get("/v1/books").status_code == 401
+
+
 def test_a_teacher_manages_only_their_own_collection(api, private):
     own = api.new_collection()
     teacher, book = api.as_role("teacher", own), sample("en", slice(1))
@@ -130,3 +151,13 @@ def test_the_log_has_the_requests_id_and_no_key(api, served):
 
     assert eventually(lambda: f'"request_id":"{request_id}"' in served.log)
     assert ADMIN_KEY not in served.log
+
+
+def test_the_workers_log_has_the_jobs_id(api, served):
+    job = api.succeeded(api.send_book(api.new_collection(), "logged-book", sample("en", slice(1))))
+
+    def logged():
+        lines = (line for line in served.log.split("\n")[:-1] if '"Task done"' in line)
+        return job["id"] in {json.loads(line).get("job_id") for line in lines}
+
+    assert eventually(logged, seconds=30)

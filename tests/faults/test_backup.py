@@ -13,6 +13,14 @@ def contents(url):
         return {table: connection.execute(query.format(table)).fetchone() for table in tables}
 
 
+def database_of_a_plain_user(served):
+    """An operations team hands out no superuser."""
+    url = served.new_database()
+    with psycopg.connect(url) as connection:
+        connection.execute(f"CREATE ROLE plain LOGIN; ALTER DATABASE {connection.info.dbname} OWNER TO plain")
+    return f"{url} user=plain"
+
+
 def test_a_backup_moves_everything_to_an_external_server_and_back(fragile, tmp_path):
     api, collection = fragile.api, fragile.api.new_collection()
     api.succeeded(api.send_glossary(collection, DEMO / "glossary.csv"))
@@ -21,7 +29,7 @@ def test_a_backup_moves_everything_to_an_external_server_and_back(fragile, tmp_p
     assert api.post("/v1/admin/corrections", json=pin | {"kind": "pin"}).is_success
     reader, links = api.as_role("reader", collection), api.all_links(collection)
     eventually(lambda: not fragile.sql("SELECT 1 FROM procrastinate_jobs"))
-    external = fragile.new_database()
+    external = database_of_a_plain_user(fragile)
     first, second = tmp_path / "first.zip", tmp_path / "second.zip"
     # The sweep could otherwise delete the glossary's upload between the two looks at the database.
     with fragile.holding("LOCK files IN SHARE MODE"):
