@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import ChainMap
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from threading import Lock
 from zipfile import BadZipFile
 
 import numpy as np
@@ -27,6 +28,9 @@ _VERSION = 5
 """Raise it with any change to the code that changes vectors or links."""
 MOST_SECTIONS_AT_ONCE = 3200
 _MOST_REMEMBERED_TERMS = 100_000
+_HUGE_PAIR = 2_000_000
+"""Sections of one book times those of the other. Such pairs take turns, since each needs up to 500 MB."""
+_huge_pairs = Lock()
 
 
 class DefaultLinker:
@@ -60,7 +64,8 @@ class DefaultLinker:
         # Sums of floats depend on their order, so a pair is always worked out the same way round.
         if b.digest < a.digest:
             return self.link(b, a)[::-1]
-        from_a, from_b = self._link(a, b)
+        with _huge_pairs if len(a.outline) * len(b.outline) > _HUGE_PAIR else nullcontext():
+            from_a, from_b = self._link(a, b)
         return from_a, from_a if a.digest == b.digest else from_b
 
     def _link(self, a: Vectors, b: Vectors) -> tuple[Links, Links]:

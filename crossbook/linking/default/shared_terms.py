@@ -24,7 +24,7 @@ class SharedTerms:
         self._telling = sure**3 * np.sqrt(_telling(a)[in_a] * _telling(b)[in_b])
         self._weights = _prominence(a)[:, in_a], _prominence(b)[:, in_b]
         words = sparse.hstack([a.vocabulary.end_words[in_a], b.vocabulary.end_words[in_b]], format="csr")
-        self._go_together = ~(words @ words.T).astype(bool).toarray()
+        self._share_a_word = (words @ words.T).astype(bool).toarray()
 
     def from_a(self, targets: Positions) -> Positions:
         """(source x rank x TERMS_PER_LINK x 2)"""
@@ -54,7 +54,7 @@ class SharedTerms:
             best = worth.argmax(axis=2)
             pairs = tried[sources, best]
             chosen.append(np.where(worth[sources, ranks, best] > floor, pairs, NONE))
-            worth *= self._go_together.take(pairs[:, :, None] * len(self._pairs) + tried[:, None, :])
+            worth *= ~self._share_a_word[pairs[:, :, None], tried[:, None, :]]
         return np.stack(chosen, axis=2)
 
 
