@@ -24,7 +24,7 @@ def main() -> None:
             api.succeeded(api.send_glossary(collection, arguments.shared / "files/glossaries/isi.rdf"))
             for job in [api.send_book(collection, id, arguments.shared / f"bench/books/{id}.json") for id in books]:
                 api.succeeded(job)
-        with measured(served, "Search index, profiles and term links after that"):
+        with measured(served, "Profiles and term links after that"):
             wait_until_idle(served)
         with measured(served, "Recompute with nothing changed") as unchanged:
             api.succeeded(api.post("/v1/admin/recompute", json={"collection": collection}))

@@ -3,6 +3,7 @@
 import random
 import re
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from crossbook.books.types import Book, Section
@@ -34,15 +35,15 @@ def perturbed_book(shared: Path, number: int) -> Book:
     return book
 
 
-def large_book(shared: Path, times: int = 10) -> Book:
+def large_book(shared: Path, seed: int = 1, times: int = 10) -> Book:
     """That many perturbed English books as the parts of one."""
-    english = (number for number in range(1000, 2000) if ORIGINALS[number % len(ORIGINALS)].startswith("en"))
+    english = (number for number in count(1000 * seed) if ORIGINALS[number % len(ORIGINALS)].startswith("en"))
     parts = [perturbed_book(shared, next(english)) for _ in range(times)]
     for part in parts:
         for node in part.nodes():
             node.section.id = f"{part.id}-{node.section.id}"
     sections = [Section(id=part.id, title=part.title, sections=part.sections) for part in parts]
-    return Book(id="large", title="Large", language="en", sections=sections)
+    return Book(id=f"large-{seed}", title="Large", language="en", sections=sections)
 
 
 def as_upload(book: Book) -> tuple[str, bytes]:

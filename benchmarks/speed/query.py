@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,15 +17,17 @@ import psycopg
 
 from app.keys.secrets import key_digest
 from benchmarks.speed import peer_service
-from benchmarks.speed.library import as_upload, perturbed_book
+from benchmarks.speed.library import as_upload, large_book, perturbed_book
 from benchmarks.speed.measuring import load, wait_until_idle
 from benchmarks.speed.scale import COLLECTION
-from tests.harness import Served
+from tests.harness import Served, eventually
 
 _SECTIONS = """
 SELECT b.id, s.id, language FROM books b JOIN analyses a ON a.id = analysis_id
 JOIN editions e ON e.id = a.edition_id JOIN sections s ON s.edition_id = e.id WHERE b.collection_id = %s ORDER BY 1, 2
 """
+_OPEN = "SELECT 1 FROM procrastinate_jobs WHERE task_name = %s"
+_RUNNING = f"{_OPEN} AND status = 'doing'"
 
 
 def main() -> None:
@@ -54,14 +57,22 @@ def main() -> None:
                 peer = load(f"pgvector, {table}", url, key, paths, seconds)
                 print(f"  Crossbook against it: {ours.per_second / peer.per_second:.1f}x")
                 load(f"pgvector, {table}, one request at a time", url, key, paths, seconds // 2, connections=1)
+
+        def load_during(task: str, label: str) -> None:
+            running = partial(served.sql, _RUNNING, task)
+            eventually(running, seconds=1800)
+            busy = load(f"Crossbook, while {label}", served.url, key, paths, seconds)
+            print(f"  p99 against idle: {busy.p99_ms / ours.p99_ms:.2f}x")
+            if not served.sql(_OPEN, task):
+                raise SystemExit("The worker finished before the measurement did.")
+
+        job = api.send_book("three", "large", as_upload(large_book(arguments.shared)))
+        load_during("build", "a new book is encoded")
+        api.succeeded(job, seconds=1800)
         # Without its glossary every book has to be linked again. Putting it back withdraws that work.
         api.delete(f"/v1/admin/collections/{COLLECTION}/glossary")
-        time.sleep(2)
-        for stage, task in (("builds vectors", "build"), ("links pairs", "link")):
-            while not served.sql("SELECT 1 FROM procrastinate_jobs WHERE status = 'doing' AND task_name = %s", task):
-                time.sleep(1)
-            busy = load(f"Crossbook, while a recompute {stage}", served.url, key, paths, seconds)
-            print(f"  p99 against idle: {busy.p99_ms / ours.p99_ms:.2f}x")
+        load_during("build", "a recompute builds vectors")
+        load_during("link", "a recompute links pairs")
         api.succeeded(api.send_glossary(COLLECTION, arguments.shared / "files/glossaries/isi.rdf"))
         api.delete("/v1/admin/collections/three")
 

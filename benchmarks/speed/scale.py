@@ -1,4 +1,4 @@
-"""Grows a library to 100 books in one collection, and then adds one more. The other benchmarks can use its folder."""
+"""Grows a library to 100 books in one collection, and then adds ten, one by one. Other benchmarks use its folder."""
 
 import argparse
 from pathlib import Path
@@ -15,7 +15,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the benchmark data folder")
     parser.add_argument("folder", type=Path, help="for the library; one that it filled before is grown further")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[10, 100, 101])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10, *range(100, 111)])
     parser.add_argument("--peer", type=Path, help="a Python with sentence-transformers")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -31,7 +31,7 @@ def main() -> None:
             with measured(served, f"From {have} to {size} books") as growth:
                 for job in [api.send_book(COLLECTION, id, upload) for id, upload in uploads.items()]:
                     api.succeeded(job, seconds=7200)
-            with measured(served, "  then search index, profiles and term links"):
+            with measured(served, "  then profiles and term links"):
                 wait_until_idle(served)
             _print_size(served)
             if arguments.peer and len(books) == 1:

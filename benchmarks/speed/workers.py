@@ -1,4 +1,4 @@
-"""The worker's memory on a book ten times the usual size, and how two workers share a collection's pairs."""
+"""The worker's memory on books ten times the usual size, and how two workers share a collection's pairs."""
 
 import argparse
 import tempfile
@@ -19,12 +19,14 @@ def main() -> None:
         api.succeeded(api.send_glossary(collection, glossary))
         api.add_books(collection, **{str(at): as_upload(perturbed_book(shared, at)) for at in range(1, 3)})
         wait_until_idle(served)
-        book = large_book(shared)
-        upload = as_upload(book)
-        with measured(served, f"A book of {len(book.nodes())} sections and {len(upload[1]) / 1e6:.0f} MB"):
-            api.succeeded(api.send_book(collection, book.id, upload), seconds=1800)
-        with measured(served, "  then search index, profiles and term links"):
-            wait_until_idle(served)
+        for seeds in ([1], [2, 3]):
+            large = [large_book(shared, seed) for seed in seeds]
+            uploads = {book.id: as_upload(book) for book in large}
+            with measured(served, f"Adding books of {[len(book.nodes()) for book in large]} sections"):
+                for job in [api.send_book(collection, id, upload) for id, upload in uploads.items()]:
+                    api.succeeded(job, seconds=1800)
+            with measured(served, "  then profiles and term links"):
+                wait_until_idle(served)
     # One thread each and no model, so that on two cores the second worker has a core to itself and pairs are the work.
     settings = {"worker_threads": 1, "model": "none"}
     books = {str(at): as_upload(perturbed_book(shared, at)) for at in range(16)}
@@ -36,6 +38,7 @@ def main() -> None:
             with measured(served, f"{len(books)} books, {label}"):
                 served.api.add_books(collection, **books)
 
+        link_all("warming up")
         link_all("one worker")
         before = served.log.count('"task":"link"')
         with Process(Path(folder), "worker", "--data-dir", served.data_dir, **settings) as second:

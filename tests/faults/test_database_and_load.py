@@ -122,7 +122,7 @@ def test_racing_changes_on_two_workers_end_like_a_fresh_build(fragile, tmp_path)
         editing.result()
         eventually(lambda: all(job["finished_at"] for job in listed()))
         assert {job["error"] for job in listed()} <= {None, "The book was deleted."}
-        assert "Task done" in second.log
+        assert any(f'"task":"{task}"' in second.log for task in ("read", "build", "link"))
 
     fresh = api.new_collection()
     api.succeeded(api.send_glossary(fresh, DEMO / "glossary.csv"))
