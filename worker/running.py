@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -26,6 +27,8 @@ from worker.tasks import perform
 _HEARTBEAT_SECONDS = 2
 _STALLED_SECONDS = 12
 _SWEEP_SECONDS = 15
+_LONG_TASK_SECONDS = 1.5
+"""A shorter task leaves too little behind to be worth the 50 ms of giving it back."""
 
 _logger = logging.getLogger(__name__)
 
@@ -40,8 +43,9 @@ async def run_worker(database: Database, settings: Settings) -> None:
     queue = procrastinate.App(connector=connector)
 
     def run_task(queued: procrastinate.JobContext, /, **arguments: object) -> None:
+        started = time.monotonic()
         perform(context, queued, **arguments)
-        if queued.job.task_name not in (Task.PLAN, Task.LINK):  # These are frequent, and leave little behind.
+        if time.monotonic() - started > _LONG_TASK_SECONDS:
             release_memory()
 
     for task in Task:
