@@ -5,7 +5,7 @@ import threading
 import unicodedata
 from functools import cache, lru_cache
 from itertools import compress
-from operator import itemgetter, methodcaller
+from operator import methodcaller
 from typing import NamedTuple
 
 import regex
@@ -92,7 +92,7 @@ class Analyzer:
         """`tokens` for whole books, without a Python call for each word."""
         text = blank_formulas(text)
         matches = list(_pattern_for(text).finditer(text))
-        stems = list(map(self.stem, map(itemgetter(1), matches)))
+        stems = list(map(self.stem, map(methodcaller("group", 1), matches)))
         return list(filter(None, stems)), list(map(methodcaller("span", 1), compress(matches, stems)))
 
     def _lower(self, word: str) -> str:
