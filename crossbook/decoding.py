@@ -6,7 +6,8 @@ import chardet
 _UNSTORABLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 _ACCENTED_RUN = re.compile("[\xa1-\xff]{5,}")
 _BEYOND_ASCII = re.compile("[^\x00-\x7f]+")
-_MULTIBYTE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
+_MULTIBYTE = re.compile(rb"[\xc2-\xc5\xce-\xd1\xd7-\xd9][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
+"""Not every first byte: `’é` in Mac Roman would be an Armenian letter."""
 _SAMPLE = 50_000
 _ALPHABETS = [*(f"cp{page}" for page in (874, *range(1250, 1258))), "iso8859-2", "koi8-r", "mac-roman"]
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
@@ -21,10 +22,14 @@ def decode_text(data: bytes) -> str:
 def is_garbled(text: str) -> bool:
     """Whether it was once read in the wrong encoding: neither `ñðåäíåå` nor `GrÃ¶ÃŸe` is a language."""
     runs = _BEYOND_ASCII.findall(text, 0, _SAMPLE)
-    # Real accents hardly ever spell valid UTF-8.
-    spelling_utf8 = max(len(_MULTIBYTE.findall(" ".join(runs).encode(alphabet, "replace"))) for alphabet in _ALPHABETS)
-    was_utf8 = spelling_utf8 > 1 and 4 * spelling_utf8 > sum(map(len, runs))
-    return was_utf8 or 5 * sum(map(len, _ACCENTED_RUN.findall(text))) > len(text)
+    is_utf8 = any(_spell_utf8(runs, alphabet) for alphabet in _ALPHABETS)
+    return is_utf8 or 5 * sum(map(len, _ACCENTED_RUN.findall(text))) > len(text)
+
+
+def _spell_utf8(runs: list[str], alphabet: str) -> bool:
+    """Most of them, and in several ways: sound text does so now and then, as `√π` does in Mac Roman."""
+    letters = _MULTIBYTE.findall(" ".join(runs).encode(alphabet, "replace"))
+    return len(set(letters)) > 1 and sum(map(len, letters)) > 0.75 * sum(map(len, runs))
 
 
 def storable(text: str) -> str:

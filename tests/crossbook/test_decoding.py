@@ -39,6 +39,13 @@ def test_utf8_that_was_read_in_an_old_encoding_counts_as_garbled(text, mistaken)
     assert is_garbled(text.encode().decode(mistaken, "replace"))
 
 
-@pytest.mark.parametrize("text", [GERMAN, FRENCH, POLISH, RUSSIAN, "σ/√n ≤ 2 × 10⁻³, √π ± ½", "It showed Ã© once."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(GERMAN, FRENCH, POLISH, RUSSIAN),
+        *("σ/√n ≤ 2 × 10⁻³, √π ± ½", "1/√π or √π", "It showed Ã© once.", "l’écart d’être jusqu’à l’infini"),
+        *("“Équipe” —él dijo— ¿qué?", "ค่าเฉลี่ย ความแปรปรวน", "μέση τιμή, Άθροισμα", "الانحراف المعياري، التباين"),
+    ],
+)
 def test_sound_text_does_not(text):
     assert not is_garbled(text)
