@@ -12,6 +12,7 @@ from app.db.links import LinkStore
 from app.db.outlines import OutlineCache
 from app.db.reader import Reader
 from app.keys.secrets import key_digest
+from app.links.answers import AnswerCache
 from app.settings import Settings
 
 
@@ -25,6 +26,7 @@ class Service:
         self.catalog = CatalogCache(self.reader)
         self.outlines = OutlineCache(self.reader)
         self.links = LinkStore(self.reader)
+        self.answers = AnswerCache()
 
     async def close(self) -> None:
         await self.reader.close()

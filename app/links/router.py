@@ -13,6 +13,8 @@ from app.links.finding import Found, find_links
 from app.links.schemas import BookLinks, BookLinksQuery, LinksQuery, SectionLinks
 from app.paging import page_of
 
+_JSON = "application/json"
+
 router = APIRouter(prefix="/v1/books", tags=["Links"])
 
 
@@ -25,7 +27,14 @@ async def get_section_links(
     if source.analysis_id is None:
         asked = {"book": source.id, "id": section, "title": ""}
         return _json({"status": "pending", "language": query.lang, "section": asked, "links": []})
-    return _json(await _section_links(library, await library.section(source, section), query))
+    place = await library.section(source, section)
+    if query.preview or query.book is not None:  # These depend on who asks.
+        return _json(await _section_links(library, place, query))
+    answers, question = library.service.answers, (source.id, place.card.position, query.lang, query.limit, query.all)
+    if (answer := answers.get(library.catalog, question)) is None:
+        answer = orjson.dumps(await _section_links(library, place, query))
+        answers.keep(library.catalog, question, answer)
+    return Response(answer, media_type=_JSON)
 
 
 @router.get("/{book}/links", response_model=BookLinks)
@@ -70,4 +79,4 @@ def _link_json(link: Found) -> dict[str, Any]:
 
 
 def _json(content: object) -> Response:
-    return Response(orjson.dumps(content), media_type="application/json")
+    return Response(orjson.dumps(content), media_type=_JSON)

@@ -45,24 +45,30 @@ def main() -> None:
         served.sql("CHECKPOINT")
         key, paths = api.as_role("reader", COLLECTION, "three").key, _random_queries(served, COLLECTION)
         load("Crossbook, its first second", served.url, key, paths[::-1], 1)
-        load("  warming up", served.url, key, paths[len(paths) // 2 :], 2)
+        load("  asking everything once", served.url, key, paths, 2 * seconds)
         ours = load("Crossbook", served.url, key, paths, seconds)
         small = load("Crossbook, 3 books", served.url, key, _random_queries(served, "three"), seconds)
         print(f"  p99 against 3 books: {ours.p99_ms / small.p99_ms:.2f}x")
         load("Crossbook, one request at a time", served.url, key, paths, seconds // 2, connections=1)
+        # A preview is never cached, and with a reader's key it is the same answer.
+        previews = [f"{path}&preview=true" for path in paths]
+        uncached = load("Crossbook, uncached", served.url, key, previews, seconds)
+        load("Crossbook, uncached, one request at a time", served.url, key, previews, seconds // 2, connections=1)
         peer_url = _peer_database(served)
         for table in ("hnsw", "exact"):
             with _peer(peer_url, table, key) as url:
                 load("  warming up", url, key, paths[::-1], 2)
                 peer = load(f"pgvector, {table}", url, key, paths, seconds)
-                print(f"  Crossbook against it: {ours.per_second / peer.per_second:.1f}x")
+                ratios = ours.per_second / peer.per_second, uncached.per_second / peer.per_second
+                print("  Crossbook against it: {:.1f}x, and uncached {:.1f}x".format(*ratios))
                 load(f"pgvector, {table}, one request at a time", url, key, paths, seconds // 2, connections=1)
 
         def load_during(task: str, label: str) -> None:
             running = partial(served.sql, _RUNNING, task)
             eventually(running, seconds=1800)
-            busy = load(f"Crossbook, while {label}", served.url, key, paths, seconds)
-            print(f"  p99 against idle: {busy.p99_ms / ours.p99_ms:.2f}x")
+            # The change that starts such work empties the cache.
+            busy = load(f"Crossbook, uncached, while {label}", served.url, key, previews, seconds)
+            print(f"  p99 against idle and uncached: {busy.p99_ms / uncached.p99_ms:.2f}x")
             if not served.sql(_OPEN, task):
                 raise SystemExit("The worker finished before the measurement did.")
 
