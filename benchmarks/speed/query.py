@@ -45,7 +45,9 @@ def main() -> None:
         served.sql("CHECKPOINT")
         key, paths = api.as_role("reader", COLLECTION, "three").key, _random_queries(served, COLLECTION)
         load("Crossbook, its first second", served.url, key, paths[::-1], 1)
-        load("  asking everything once", served.url, key, paths, 2 * seconds)
+        asked = 0
+        while asked < len(paths):
+            asked += int(0.97 * 5 * load("  asking everything once", served.url, key, paths[asked:], 5).per_second)
         ours = load("Crossbook", served.url, key, paths, seconds)
         small = load("Crossbook, 3 books", served.url, key, _random_queries(served, "three"), seconds)
         print(f"  p99 against 3 books: {ours.p99_ms / small.p99_ms:.2f}x")

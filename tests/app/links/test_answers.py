@@ -1,5 +1,5 @@
 from app.links.answers import AnswerCache
-from tests.harness import sample
+from tests.samples import sample
 
 
 def test_an_answer_holds_only_for_its_catalog_and_while_there_is_room():
