@@ -10,6 +10,7 @@ from app.db.linkers import Recipe, load_linker, stored_vectors
 from app.db.search import SearchIndexRow
 from app.db.tables import AnalysisRow, BookRow
 from crossbook.books.types import Book
+from crossbook.encoder.loading import model_fingerprint
 from crossbook.linking.default import storage
 from crossbook.linking.default.vectors import Vectors
 from crossbook.linking.methods import DefaultMethod
@@ -19,14 +20,17 @@ from worker.stages import hold, make_way
 
 
 def index_collection(context: Context, collection_id: str) -> None:
+    with context.sessions.begin() as db:
+        published = select(AnalysisRow.id).join(BookRow).where(BookRow.collection_id == collection_id)
+        if db.scalar(published.limit(1)) is None:
+            return  # Without loading the model.
     is_indexed = exists().where(
         SearchIndexRow.analysis_id == BookRow.analysis_id,
         SearchIndexRow.version == VERSION,
-        SearchIndexRow.model == context.model,
+        SearchIndexRow.model == model_fingerprint(context.model),
     )
     with context.sessions.begin() as db:
-        lacking = select(AnalysisRow.id).join(BookRow).where(BookRow.collection_id == collection_id, ~is_indexed)
-        analysis_ids = db.scalars(lacking).all()
+        analysis_ids = db.scalars(published.where(~is_indexed)).all()
     for analysis_id in analysis_ids:
         with context.sessions.begin() as db:
             analysis = hold(db, analysis_id)
@@ -43,7 +47,8 @@ def store_index(context: Context, analysis_id: int, book: Book, vectors: Any) ->
     """Does nothing with the vectors of another method than the default."""
     if not isinstance(vectors, Vectors):
         return
-    values = {"version": VERSION, "model": context.model, "data": storage.pack(build_index(book, vectors))}
+    model = model_fingerprint(context.model)
+    values = {"version": VERSION, "model": model, "data": storage.pack(build_index(book, vectors))}
     with context.sessions.begin() as db:
         hold(db, analysis_id)
         row = insert(SearchIndexRow).values(analysis_id=analysis_id, **values)

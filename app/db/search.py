@@ -12,7 +12,7 @@ class SearchIndexRow(Base):
     analysis_id: Mapped[int] = mapped_column(ForeignKey("analyses.id", ondelete="CASCADE"), primary_key=True)
     version: Mapped[int]
     model: Mapped[str]
-    """As the worker's settings name it."""
+    """Its fingerprint, or `none`."""
     data: Mapped[bytes] = mapped_column(deferred=True)
     """A packed `BookIndex`."""
 

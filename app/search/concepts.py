@@ -74,5 +74,6 @@ async def describe_concept(
         related=names(other for other, _ in shared),
         explanations=explanations,
         pending_books=pending_books(library, collection, loaded, []),
+        model_differs=loaded.model_differs,
         **dict(description_of(termbase, concept, collection_id, language)),
     )

@@ -22,8 +22,8 @@ from app.search.schemas import (
 from app.search.searchers import pending_books, searchers_of
 from crossbook.search.concepts import Selection, shared_concepts
 from crossbook.search.searcher import Found, Hit, Searcher
+from crossbook.search.wording import as_translation
 from crossbook.translation.termbase import Termbase
-from crossbook.translation.translating import recombine
 
 MAX_COLLECTIONS = 25
 
@@ -44,11 +44,12 @@ async def search(library: Library, query: SearchQuery, label_language: str | Non
         raise HTTPException(422, "There is nothing to search for. Give q, or concept.")
     library = library.as_student()
     searchers = searchers_of(library.service)
-    parts, pending = [], []
+    parts, pending, model_differs = [], [], False
     with searchers.pool.admission():
         for collection in _collections(library, query):
             loaded = await searchers.of(library, collection)
             pending += pending_books(library, collection, loaded, query.lang)
+            model_differs |= loaded.model_differs
             parts.append(await searchers.pool.run(partial(_search, loaded.searcher, collection.id, query)))
         hits = sorted((hit for part in parts for hit in part.found.hits), key=lambda hit: -hit.score)[: query.limit]
         results = await results_of(library, hits)
@@ -68,6 +69,7 @@ async def search(library: Library, query: SearchQuery, label_language: str | Non
         shared_concepts=shared,
         translations=[translation for part in parts for translation in _translations(part)],
         pending_books=pending,
+        model_differs=model_differs,
     )
 
 
@@ -122,8 +124,12 @@ def _shared(part: _Part, shown: list[Hit], languages: tuple[str | None, ...]) ->
 
 
 def _translations(part: _Part) -> Iterator[Translation]:
-    text = part.found.query.text if part.found.query else ""
+    query = part.found.query
     for language, chunks in part.found.translations.items():
-        if any(chunk.origin for chunk in chunks):
-            shown = [TranslatedChunk(source=text[c.start : c.end], target=c.target, origin=c.origin) for c in chunks]
-            yield Translation(collection=part.collection, language=language, text=recombine(chunks), chunks=shown)
+        if query and any(chunk.origin for chunk in chunks):
+            shown = [
+                TranslatedChunk(source=query.text[chunk.start : chunk.end], target=chunk.target, origin=chunk.origin)
+                for chunk in chunks
+            ]
+            text = as_translation(query, chunks)
+            yield Translation(collection=part.collection, language=language, text=text, chunks=shown)

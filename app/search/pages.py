@@ -46,7 +46,7 @@ async def show_search(
         q=q.strip()[:MAX_QUERY_CHARACTERS],
         collection=collection,
         lang=[language] if language else [],
-        concept=list(dict.fromkeys(filter(None, concept or []))),
+        concept=list(dict.fromkeys(concept or [])),
         match=match,
         widen=widen,
         limit=MAX_RESULTS if more else _FIRST_RESULTS,

@@ -19,6 +19,11 @@ def _split(values: list[str]) -> list[str]:
 
 Languages = Annotated[list[Language], BeforeValidator(_split), Field(max_length=50)]
 OptionalLanguage = Annotated[Language | None, BeforeValidator(lambda value: value or None)]
+ConceptIds = Annotated[list[str], BeforeValidator(lambda ids: [id for id in ids if id.strip()])]
+ModelDiffers = Annotated[
+    bool,
+    Field(description="Only words were matched, because the books were indexed with another `CROSSBOOK_MODEL`."),
+]
 QueryText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_QUERY_CHARACTERS)]
 
 
@@ -33,7 +38,7 @@ class SearchQuery(BaseModel):
         [], description="The languages wanted, repeated or with commas. Omitted: all.", examples=[["en"]]
     )
     query_lang: OptionalLanguage = Field(None, description="The language of `q`. Omitted: detected.")
-    concept: list[str] = Field(
+    concept: ConceptIds = Field(
         [],
         max_length=MAX_CONCEPTS,
         description="Ids of the collection's concepts. One that a term of `q` may mean is the sense chosen; results "
@@ -98,7 +103,10 @@ class TranslatedChunk(BaseModel):
 class Translation(BaseModel):
     collection: str = Field(examples=["statistics"])
     language: str = Field(examples=["en"])
-    text: str = Field(examples=["confidence interval"])
+    text: str | None = Field(
+        description="Null if too few words were translated. The chunks with an `origin` were looked for even so.",
+        examples=["confidence interval"],
+    )
     chunks: list[TranslatedChunk]
 
 
@@ -116,6 +124,7 @@ class SearchResults(BaseModel):
     )
     translations: list[Translation] = Field(description="Into each language wanted, as far as they were used.")
     pending_books: list[str] = Field(description="Books that could not be searched yet.")
+    model_differs: ModelDiffers
 
 
 class ListedConcept(DescribedConcept):
@@ -129,3 +138,4 @@ class ConceptDetails(DescribedConcept):
     related: list[ConceptName] = Field(description="Those that half of the explaining sections name too.")
     explanations: list[Result] = Field(description="For each book, the one or two sections that explain it best.")
     pending_books: list[str] = Field(description="Books that could not be searched yet.")
+    model_differs: ModelDiffers

@@ -13,11 +13,10 @@ from app.library import Library
 from app.search.loading import Contents, Loaded, load
 from app.search.pool import SearchPool
 from app.service import Service
-from crossbook.encoder.model import NO_MODEL
 from crossbook.search.index import VERSION
 
 _HELD_SECTIONS = 60_000
-"""Over all collections; a section takes about 12 kB."""
+"""Over all collections; a section takes about 10 kB."""
 _SECTIONS_PER_COLLECTION = 500
 """What a glossary and the word lists are reckoned to cost."""
 
@@ -72,9 +71,8 @@ async def _contents(library: Library, collection: CollectionEntry) -> Contents:
     async with library.service.sessions() as db:
         models = dict((await db.execute(indexes)).all())
         memory_id = await db.scalar(select(MemoryRow.id).filter_by(collection_id=collection.id))
-    model = library.service.settings.model
     indexed = tuple(book for book in books if book.analysis_id in models)
-    return Contents(indexed, collection.glossary_id, memory_id, model if {*models.values()} == {model} else NO_MODEL)
+    return Contents(indexed, collection.glossary_id, memory_id, frozenset(models.values()))
 
 
 def _size(loaded: Loaded) -> int:

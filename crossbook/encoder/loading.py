@@ -35,6 +35,12 @@ def load_encoder(model: str) -> Encoder | None:
             ) from error
 
 
+def model_fingerprint(model: str) -> str:
+    """The same under any name of the model."""
+    encoder = load_encoder(model)
+    return encoder.fingerprint if encoder else NO_MODEL
+
+
 @cache
 def _load(model: str) -> Encoder:
     converted = _cache_folder() / hashlib.sha256(f"{FORMAT} {_identity(model)}".encode()).hexdigest()[:16]

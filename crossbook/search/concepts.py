@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from crossbook.linking.default.arrays import Floats
+from crossbook.search.ranking import Ranking, best_sections
 from crossbook.search.shelf import Shelf
 from crossbook.search.signals import mentions, prominence
 from crossbook.translation.termbase import Termbase
@@ -17,6 +18,12 @@ from crossbook.translation.tokens import fold
 
 Match = Literal["all", "any"]
 
+LIKELY = 0.6
+"""The chance from which a section is taken to be about something."""
+_MOST_LABELS = 6
+"""That are searched for among the narrower or the broader concepts of a search, which may be hundreds."""
+_LIKELY_MATCH = 2.0
+"""Puts a likely match on the scale of a section that names the concept."""
 _NARROWER, _BROADER = 0.6, 0.35
 _MOST_SHARED = 8
 _FAR_MORE = 4
@@ -35,29 +42,56 @@ class Selection:
 NO_CONCEPTS = Selection()
 
 
-def weighted_concepts(concept: int, widen: bool, termbase: Termbase) -> list[tuple[list[int], float]]:
-    wider = [(termbase.narrower(concept), _NARROWER), (termbase.broader(concept), _BROADER)] if widen else []
-    return [([concept], 1.0), *(group for group in wider if group[0])]
+class ConceptMatcher:
+    """For one search. A section must name a concept; where the glossary lacks its language, a likely match will do."""
+
+    def __init__(self, termbase: Termbase, rank_label: Callable[[int], list[Ranking]]) -> None:
+        self._termbase, self._rank_label = termbase, rank_label
+        self._rankings: dict[int, dict[Shelf, Ranking]] = {}
+
+    def rankings(self, concept: int) -> dict[Shelf, Ranking]:
+        """Of a search for its label."""
+        if concept not in self._rankings:
+            self._rankings[concept] = {ranking.shelf: ranking for ranking in self._rank_label(concept)}
+        return self._rankings[concept]
+
+    def scores(self, selection: Selection, shelf: Shelf) -> Floats:
+        """0 for a section that does not match. (section)"""
+        rows = np.zeros((len(selection.concepts), len(shelf)), np.float32)
+        for row, weight, terms, stand_ins in self._groups(selection, shelf):
+            named = prominence(mentions(terms, shelf)[0], shelf).max(axis=0, initial=0)
+            rows[row] = np.maximum(rows[row], weight * np.max([named, *map(_likely_matches, stand_ins)], axis=0))
+        # The geometric mean is 0 if one is missing, and prefers a section about all to one that only names some.
+        combined = np.prod(rows ** (1 / len(rows)), axis=0) if selection.match == "all" else rows.sum(axis=0)
+        return np.asarray(combined / shelf.title_repeats**_REPEATED_TITLE, np.float32)
+
+    def terms(self, selection: Selection, shelf: Shelf) -> Iterator[sparse.csr_array]:
+        """Those that the selection looks for. (any x term)"""
+        for _, _, terms, stand_ins in self._groups(selection, shelf):
+            yield terms
+            yield from (ranking.expansion.terms for ranking in stand_ins)
+
+    def _groups(
+        self, selection: Selection, shelf: Shelf
+    ) -> Iterator[tuple[int, float, sparse.csr_array, list[Ranking]]]:
+        """For each concept and its neighbours: its place, their weight and terms, and searches for those with none."""
+        termbase, most = self._termbase, _MOST_LABELS // max(len(selection.concepts), 1)
+        for row, concept in enumerate(selection.concepts):
+            groups = [([concept], 1.0, 1)]
+            if selection.widen:
+                groups += [(termbase.narrower(concept), _NARROWER, most), (termbase.broader(concept), _BROADER, most)]
+            for group, weight, searches in groups:
+                if group:
+                    terms = shelf.concept_terms[np.compress(shelf.concept_totals[group], group)]
+                    lacking = [one for one in group if not termbase.terms(one, shelf.language)][:searches]
+                    yield row, weight, terms, [found for one in lacking if (found := self.rankings(one).get(shelf))]
 
 
-def score_concepts(selection: Selection, shelf: Shelf, termbase: Termbase) -> Floats:
-    """0 for a section that does not match. (section)"""
-    rows = np.zeros((len(selection.concepts), len(shelf)), np.float32)
-    for row, concept in zip(rows, selection.concepts, strict=True):
-        for group, weight in weighted_concepts(concept, selection.widen, termbase):
-            counts, _ = mentions(shelf.concept_terms[np.compress(shelf.concept_totals[group], group)], shelf)
-            np.maximum(row, weight * prominence(counts, shelf).max(axis=0, initial=0), out=row)
-    # The geometric mean is 0 if one is missing, and prefers a section that is about all to one that only names some.
-    combined = np.prod(rows ** (1 / len(rows)), axis=0) if selection.match == "all" else rows.sum(axis=0)
-    return np.asarray(combined / shelf.title_repeats**_REPEATED_TITLE, np.float32)
-
-
-def concept_terms(selection: Selection, shelf: Shelf, termbase: Termbase) -> sparse.csr_array:
-    """The terms that a selection looks for. (concept x term)"""
-    groups = (
-        group for concept in selection.concepts for group in weighted_concepts(concept, selection.widen, termbase)
-    )
-    return shelf.concept_terms[np.array([concept for group, _ in groups for concept in group], int)]
+def _likely_matches(ranking: Ranking) -> Floats:
+    matches = np.zeros_like(ranking.scores)
+    for section, share in best_sections(np.where(ranking.chances >= LIKELY, ranking.scores, -np.inf), ranking.shelf):
+        matches[section] = _LIKELY_MATCH * share
+    return matches
 
 
 def usual_terms(shelf: Shelf, termbase: Termbase) -> Iterator[tuple[tuple[int, str], str]]:

@@ -9,23 +9,21 @@ import numpy as np
 from scipy import sparse
 
 from crossbook.linking.default.arrays import Floats
-from crossbook.search.concepts import NO_CONCEPTS, Selection, concept_terms, score_concepts, usual_terms
+from crossbook.search.concepts import LIKELY, NO_CONCEPTS, ConceptMatcher, Selection, usual_terms
 from crossbook.search.expansion import SURE_TERM, expand
 from crossbook.search.feedback import LinksOf
 from crossbook.search.query import Query, QueryEncoder, read_query
 from crossbook.search.ranking import Ranking, best_sections, rank
 from crossbook.search.shelf import Shelf
 from crossbook.search.spelling import Speller
+from crossbook.search.wording import with_words_of_the_books
 from crossbook.translation.memory import Examples
 from crossbook.translation.termbase import Termbase
-from crossbook.translation.tokens import TOKEN
 from crossbook.translation.translating import Chunk, translate
 
 _CHOSEN_CONCEPT = 1.5
 _CONCEPT_SCALE = 1.5
-_SURE_PHRASE = 0.9
 _SHORT_TEXT = 25
-_LIKELY = 0.6
 _CLOSE = 0.1
 """A result that is further behind the best must be likely in its own right."""
 _AS_GOOD = 0.7
@@ -80,12 +78,13 @@ class Searcher:
         both_ways = [way for examples in memory for way in (examples, examples.reversed())]
         self._memory = {(way.source.language, way.target.language): way for way in both_ways}
         words = defaultdict(list, {shelf.language: list(shelf.forms) for shelf in shelves})
-        for language in termbase.languages:
-            terms = (term for concept in termbase.concepts for term in concept.terms.get(language, ()))
-            words[language] += TOKEN.findall(" ".join(terms))
         for way in both_ways:
             words[way.source.language] += way.source.spellings()
-        self._speller = Speller(words)
+        terms = {
+            language: [term for concept in termbase.concepts for term in concept.terms.get(language, ())]
+            for language in termbase.languages
+        }
+        self._speller = Speller(words, terms)
         named = np.concatenate([np.empty(0, int), *(shelf.concept_counts.indices for shelf in shelves)])
         self.sections_per_concept: list[int] = np.bincount(named, minlength=len(termbase.concepts)).tolist()
 
@@ -103,6 +102,7 @@ class Searcher:
         senses = {concept for term in query.terms if len(term.concepts) > 1 for concept in term.concepts}
         required = replace(selection, concepts=tuple(c for c in selection.concepts if c not in senses))
         preferred = replace(selection, concepts=tuple(c for c in selection.concepts if c in senses), match="any")
+        matcher = ConceptMatcher(self.termbase, self._rank_label)
         hits: list[Hit] = []
         shown = {}
         for ranking in rankings:
@@ -110,28 +110,29 @@ class Searcher:
             if shelf.language not in languages:
                 continue
             if shelf.language != query.language:
-                shown[shelf.language] = _with_words_of_the_books(translations[shelf.language], ranking)
+                shown[shelf.language] = with_words_of_the_books(translations[shelf.language], ranking)
             if preferred.concepts:
-                scores = scores + _CHOSEN_CONCEPT * score_concepts(preferred, shelf, self.termbase)
+                scores = scores + _CHOSEN_CONCEPT * matcher.scores(preferred, shelf)
             if required.concepts:
-                matched = score_concepts(required, shelf, self.termbase)
+                matched = matcher.scores(required, shelf)
                 scores = np.where(matched > 0, scores + matched, -np.inf)
             best = list(islice(best_sections(scores, shelf), limit))
             if chance := max((float(ranking.chances[section]) for section, _ in best[:3]), default=0):
-                stems = _stems(shelf, ranking.expansion.terms, concept_terms(selection, shelf, self.termbase))
+                stems = _stems(shelf, ranking.expansion.terms, *matcher.terms(selection, shelf))
                 hits += [
                     _hit(shelf, section, chance * share, scores, stems)
                     for section, share in best
-                    if share >= _CLOSE or ranking.chances[section] >= _LIKELY
+                    if share >= _CLOSE or ranking.chances[section] >= LIKELY
                 ]
         return Found(_best(hits, limit), query, shown)
 
     def search_concepts(self, selection: Selection, languages: Collection[str], limit: int) -> Found:
+        matcher = ConceptMatcher(self.termbase, self._rank_label)
         hits = []
         for shelf in self.shelves:
             if shelf.language in languages:
-                scores = score_concepts(selection, shelf, self.termbase)
-                stems = _stems(shelf, concept_terms(selection, shelf, self.termbase))
+                scores = matcher.scores(selection, shelf)
+                stems = _stems(shelf, *matcher.terms(selection, shelf))
                 best = np.argsort(-scores, kind="stable")[: min(limit, np.count_nonzero(scores))].tolist()
                 hits += [
                     _hit(shelf, at, float(scores[at] / (scores[at] + _CONCEPT_SCALE)), scores, stems) for at in best
@@ -139,27 +140,19 @@ class Searcher:
         return Found(_best(hits, limit))
 
     def explanations(self, concept: int) -> list[Hit]:
-        """Where each book explains it, book by book.
-
-        A book must name it. In a language for which the glossary has no term, a likely match will do.
-        """
-        label, language = self.termbase.label(concept, *(shelf.language for shelf in self.shelves))
-        query = read_query(label, language, self.termbase, self._encoder).meaning([concept])
+        """Where each book explains it, book by book."""
+        matcher, selection = ConceptMatcher(self.termbase, self._rank_label), Selection((concept,))
         hits = []
-        for ranking in self.rank(query)[1]:
-            shelf = ranking.shelf
-            named = score_concepts(Selection((concept,)), shelf, self.termbase)
-            has_term = bool(self.termbase.terms(concept, shelf.language))
-            scores = np.where(named > 0, ranking.scores, -np.inf) if has_term else ranking.scores
-            stems = (
-                _stems(shelf, shelf.concept_terms[[concept]]) if has_term else _stems(shelf, ranking.expansion.terms)
-            )
+        for shelf, ranking in matcher.rankings(concept).items():
+            scores = np.where(matcher.scores(selection, shelf) > 0, ranking.scores, -np.inf)
+            stems = _stems(shelf, *matcher.terms(selection, shelf))
             for book in range(len(shelf.book_ids)):
                 best = best_sections(np.where(shelf.books == book, scores, -np.inf), shelf)
-                for section, share in islice(best, _SECTIONS_PER_BOOK):
-                    chance = float(ranking.chances[section])
-                    if share >= _AS_GOOD and (has_term or chance >= _LIKELY):
-                        hits.append(_hit(shelf, section, chance, scores, stems))
+                hits += [
+                    _hit(shelf, section, float(ranking.chances[section]), scores, stems)
+                    for section, share in islice(best, _SECTIONS_PER_BOOK)
+                    if share >= _AS_GOOD
+                ]
         return hits
 
     def rank(self, query: Query) -> tuple[dict[str, list[Chunk]], list[Ranking]]:
@@ -168,6 +161,10 @@ class Searcher:
         translations = {shelf.language: self._translate(query, shelf) for shelf in shelves}
         expansions = [expand(query, translations[shelf.language], shelf) for shelf in shelves]
         return translations, rank(query, shelves, expansions, self.links_of) if shelves else []
+
+    def _rank_label(self, concept: int) -> list[Ranking]:
+        label, language = self.termbase.label(concept, *(shelf.language for shelf in self.shelves))
+        return self.rank(read_query(label, language, self.termbase, self._encoder).meaning([concept]))[1]
 
     def _translate(self, query: Query, shelf: Shelf) -> list[Chunk]:
         """An ambiguous term is translated in the sense that the books name most often."""
@@ -179,23 +176,6 @@ class Searcher:
         ]
         examples = self._memory.get((query.language or "", shelf.language))
         return translate(query.text, shelf.language, self.termbase, terms, examples)
-
-
-def _with_words_of_the_books(chunks: list[Chunk], ranking: Ranking) -> list[Chunk]:
-    """What neither glossary nor memory knows is shown as the term that was looked for in its place, phrases first."""
-    query, expansion = ranking.query, ranking.expansion
-    for row, piece in reversed(list(enumerate(query.words + query.pairs))):
-        least = _SURE_PHRASE if piece in query.phrases else SURE_TERM if row < len(query.words) else np.inf
-        if expansion.sureness[row] < least or piece.is_letter:
-            continue
-        own = [at for at, chunk in enumerate(chunks) if chunk.start < piece.end and piece.start < chunk.end]
-        fits = own and (chunks[own[0]].start, chunks[own[-1]].end) == (piece.start, piece.end)
-        if fits and not any(chunks[at].origin for at in own):
-            best = slice(*expansion.terms.indptr[row : row + 2])
-            term = expansion.terms.indices[best][expansion.terms.data[best].argmax()]
-            found = Chunk(piece.start, piece.end, ranking.shelf.spellings[term], "books")
-            chunks = [*chunks[: own[0]], found, *chunks[own[-1] + 1 :]]
-    return chunks
 
 
 def _stems(shelf: Shelf, *tables: sparse.csr_array) -> dict[str, float]:

@@ -1,19 +1,31 @@
 """Tells a query's language, and writes it as the collection would. That is why accents and case do not matter."""
 
+import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from babel import Locale
 
+from crossbook.books.language_model import language_model
+from crossbook.text.analysis import analyzer_for
 from crossbook.text.stop_words import stop_words
 from crossbook.translation.tokens import TOKEN, fold, nearest_word, tokenize
 
 _LEAST_KNOWN = 0.25
-"""The share of a query's letters that a language must explain."""
+"""The share of a query's letters that a language must know."""
 _FUNCTION_WORD = 3
-"""Counts as so many more letters: content words are often shared between languages."""
+"""Counts as so many more letters: it may be all that is known of a language."""
+_FUNCTION_RANK, _GLOSSARY_RANK, _UNKNOWN_RANK = 30, 2_000, 100_000
+"""A word's frequency is the inverse of its rank (Zipf's law). These stand in where the books give none as good."""
+_MENDED = 0.5
+"""How much a word counts that a language knows only after mending."""
+_FOREIGN = 4
+"""Taken from the evidence for a language that the collection does not have."""
+_GENERAL_MODEL = 0.35
+"""The weight of a general model of letter sequences, which knows nothing of the subject."""
 _MOST_WORDS_MENDED = 4
 """A longer query survives a typing error, and has more sound words that the books happen to lack."""
 
@@ -24,55 +36,128 @@ def script_of(text: str) -> str:
     return max(scripts, key=scripts.__getitem__, default="")
 
 
+class _Fit(NamedTuple):
+    is_term: bool
+    evidence: float
+    letters: int
+    """Of the words that are known."""
+
+
 class _Words:
-    def __init__(self, language: str, words: Iterable[str]) -> None:
+    """Those of one language, by their folded keys."""
+
+    def __init__(self, language: str, words: Sequence[str], terms: Sequence[str]) -> None:
+        self.language = language
+        self._function_words = set(map(fold, stop_words(language)))
+        self.terms = {" ".join(_keys(term)) for term in terms}
         self.spellings: dict[str, str] = {}
         self.accented: dict[str, str] = {}
         """For words that only an accent tells apart: "zählen" is not "Zahlen"."""
-        for word in chain(stop_words(language), words):
+        of_terms = TOKEN.findall(" ".join(terms))
+        for written in chain(stop_words(language), words, of_terms):
+            word = unicodedata.normalize("NFKC", written)
             if self.spellings.setdefault(key := fold(word), word) != word and key != word.casefold():
                 self.accented.setdefault(word.casefold(), word)
         self.keys = list(self.spellings)
-        # The fraction only settles ties, for the language in which the word is commoner.
-        self.evidence = {key: len(key) - rank / len(self.keys) / 2 for rank, key in enumerate(self.keys)}
-        self.evidence |= {key: len(key) + _FUNCTION_WORD for key in map(fold, stop_words(language))}
+        self.evidence: dict[str, float] = {}
+        """The logarithm of how much commoner a word is than one that the language is not known to have."""
+        for rank, word in chain(
+            enumerate(words, _FUNCTION_RANK),
+            ((_FUNCTION_RANK, word) for word in stop_words(language)),
+            ((_GLOSSARY_RANK, word) for word in of_terms),
+        ):
+            key = fold(word)
+            self.evidence[key] = max(self.evidence.get(key, 1), math.log(_UNKNOWN_RANK / rank))
+
+    def fit(self, keys: list[str], strange: set[str]) -> _Fit:
+        bases = self.bases(keys, strange)
+        read = [bases.get(key, key) for key in keys]
+        known = [(key, word) for key, word in zip(keys, read, strict=True) if key.isalpha() and word in self.evidence]
+        return _Fit(
+            is_term=" ".join(read) in self.terms,
+            evidence=sum(self.evidence[word] * (1 if word == key else _MENDED) for key, word in known),
+            letters=sum(len(key) + _FUNCTION_WORD * (key in self._function_words) for key, _ in known),
+        )
+
+    def spelling(self, word: str) -> str:
+        usual = self.spellings[fold(word)]
+        return usual if usual.casefold() == word.casefold() else self.accented.get(word.casefold(), usual)
+
+    def bases(self, keys: list[str], strange: set[str]) -> dict[str, str]:
+        """The known words of which the `strange` ones are inflections or mistypings."""
+        bases = {}
+        for key in strange:
+            if near := nearest_word(key, self.keys):
+                shorter = (base for base in (key[:-1], key[:-2]) if base in self.spellings)
+                bases[key] = next((base for base in shorter if self.is_inflection(key, base)), near)
+        known = [key in bases or key in self.spellings for key in keys if key.isalpha()]
+        # Otherwise it is likelier a related language: "mínimo común múltiplo" has no error for "multiply".
+        return bases if sum(known) > len(known) / 2 else {}
+
+    def is_inflection(self, key: str, base: str) -> bool:
+        stem = analyzer_for(self.language).stem
+        return stem(key) in (stem(base), stem(self.spellings[base]))
 
 
 class Speller:
-    def __init__(self, words: Mapping[str, Iterable[str]]) -> None:
-        """`words` has the spellings that each language is known to have, the commonest first."""
-        languages = dict.fromkeys([*words, *filter(stop_words, sorted(Locale("en").languages))])
-        self._languages = {language: _Words(language, words.get(language, ())) for language in languages}
-        self._in_collection = list(words)
+    def __init__(self, words: Mapping[str, Sequence[str]], terms: Mapping[str, Sequence[str]]) -> None:
+        """By language: the words of the books as they are spelt, the commonest first, and the glossary's terms."""
+        own = dict.fromkeys([*words, *terms])
+        languages = dict.fromkeys([*own, *filter(stop_words, sorted(Locale("en").languages))])
+        self._languages = {code: _Words(code, words.get(code, ()), terms.get(code, ())) for code in languages}
+        self._in_collection = [self._languages[code] for code in own]
+        self._general = language_model()
 
     def language_of(self, text: str) -> str | None:
-        """The one that knows most of its words."""
-        keys = [token.key for token in tokenize(text) if token.key.isalpha()]
-        evidence = {code: sum(known.evidence.get(key, 0) for key in keys) for code, known in self._languages.items()}
-        best = max(evidence, key=evidence.__getitem__)
-        return best if evidence[best] > _LEAST_KNOWN * sum(map(len, keys)) else None
+        """One in which it is a term of the glossary, and then the one in which its words and letters are commonest.
+
+        Merely knowing the words says little: books quote other languages, and program code.
+        """
+        keys = _keys(text)
+        strange = self._strange(keys)
+        fits = {code: fit for code, known in self._languages.items() if (fit := known.fit(keys, strange)).letters}
+        if max((fit.letters for fit in fits.values()), default=0) <= _LEAST_KNOWN * sum(
+            map(str.isalpha, "".join(keys))
+        ):
+            return None
+        likelihoods = dict(self._general.rank(f" {' '.join(keys)} "))
+        best = max(likelihoods.get(code, -math.inf) for code in fits)
+
+        def worth(code: str) -> tuple[bool, float]:
+            behind = best - likelihoods[code] if code in likelihoods else 0
+            is_foreign = self._languages[code] not in self._in_collection
+            return fits[code].is_term, fits[code].evidence - _GENERAL_MODEL * behind - _FOREIGN * is_foreign
+
+        return max(fits, key=worth)
 
     def respell(self, text: str, language: str | None) -> str:
         """Known words get their usual accents and case, and lose a typing error. Others go to lower case."""
-        languages = [self._languages[code] for code in (language, *self._in_collection) if code in self._languages]
-
-        mends = len(text.split()) <= _MOST_WORDS_MENDED
+        text = unicodedata.normalize("NFC", text)
+        own, keys = self._languages.get(language or ""), _keys(text)
+        bases = own.bases(keys, self._strange(keys)) if own else {}
 
         def usual(word: str) -> str:
             key = fold(word)
-            for known in languages:
-                if (spelling := known.spellings.get(key)) is not None:
-                    return (
-                        spelling
-                        if spelling.casefold() == word.casefold()
-                        else known.accented.get(word.casefold(), spelling)
-                    )
-            for known in languages[: 1 if language else None] if mends else ():
-                # Another ending is no error, and the stemmer's business.
-                if key[:-1] in known.spellings or key[:-2] in known.spellings:
-                    break
-                if (near := nearest_word(key, known.keys)) and not near.startswith(key[:-2]):
-                    return known.spellings[near]
+            if not any(map(str.isalpha, word)):
+                return word
+            if own and key in own.spellings:
+                return own.spelling(word)
+            if others := [known for known in self._in_collection if key in known.spellings]:
+                return max(others, key=lambda known: known.evidence[key]).spelling(word)
+            # Another ending is no error, and the stemmer's business.
+            if own and key in bases and not own.is_inflection(key, bases[key]):
+                return own.spellings[bases[key]]
             return word.lower()
 
-        return TOKEN.sub(lambda word: usual(word[0]), unicodedata.normalize("NFC", text))
+        return TOKEN.sub(lambda word: usual(word[0]), text)
+
+    def _strange(self, keys: list[str]) -> set[str]:
+        """The words that may be typing errors."""
+        if len(keys) > _MOST_WORDS_MENDED:
+            return set()
+        return {key for key in keys if not any(key in known.spellings for known in self._in_collection)}
+
+
+def _keys(text: str) -> list[str]:
+    """Of its words and numbers."""
+    return [token.key for token in tokenize(text) if token.key[:1].isalnum()]

@@ -2,10 +2,13 @@ import asyncio
 import threading
 
 import pytest
+from huggingface_hub import snapshot_download
 from starlette.exceptions import HTTPException
 
 from app.search.pool import MOST_AT_ONCE, SearchPool
-from tests.harness import eventually
+from crossbook.encoder.conversion import SOURCE_FILES
+from crossbook.encoder.model import DEFAULT_MODEL, DEFAULT_REVISION
+from tests.harness import Api, Process, eventually
 
 GLOSSARY = ("terms.csv", b"en,de\nvolcano,Vulkan\nglacier,Gletscher\nobsidian,Obsidian\n")
 MEMORY = """<tmx version="1.4"><header/><body><tu>
@@ -87,6 +90,45 @@ def test_the_status_tells_why_there_are_no_results(public):
 def test_a_faulty_query_is_told_its_fault(public, parameters, status, message):
     response = public.get("/v1/search", params=parameters)
     assert response.status_code == status and message in response.json()["detail"]
+
+
+@pytest.mark.parametrize("typed", ["corelation", "Standartabweichung", "standard deviaton", "standart deviation"])
+def test_a_mended_term_has_its_language_and_its_concept(public, typed):
+    found = search(public, q=typed, collection="demo")
+    assert found["query_language"] == ("de" if typed.istitle() else "en")
+    assert [concept["id"] for concept in found["concepts"]] == [
+        "correlation" if typed == "corelation" else "standard deviation"
+    ]
+
+
+def test_an_empty_concept_is_ignored(public):
+    assert sections(public, q="median", collection="demo", concept="") == sections(
+        public, q="median", collection="demo"
+    )
+    assert "nothing to search for" in public.get("/v1/search?collection=demo&concept=").json()["detail"]
+
+
+def test_a_few_translated_words_are_not_presented_as_a_translation(public):
+    asked = {"q": "median qxzvat", "collection": "demo"}
+    [translation] = search(public, **asked, lang="fr", query_lang="en")["translations"]
+    assert (translation["text"], translation["chunks"][0]["target"]) == (None, "médiane")
+    page = public.get("/search", params=asked | {"in": "fr", "ui": "en"}).text
+    assert "Also looked for in French" in page and "Searched in" not in page
+
+
+@pytest.mark.parametrize("differs", [False, True])
+def test_an_api_uses_the_workers_model_under_another_name_and_tells_of_another_model(served, public, tmp_path, differs):
+    asked = {"q": "доверительный интервал", "collection": "demo", "lang": "en"}
+    expected = search(public, **asked)["results"]
+    folder = snapshot_download(DEFAULT_MODEL, revision=DEFAULT_REVISION, allow_patterns=SOURCE_FILES)
+    settings = {"model": "none" if differs else folder, "database_url": served.database_url}
+    with Process(tmp_path, "api", "--port", 0, **settings) as process:
+        other = Api(process.wait_for(r"Crossbook is at (\S+)/ ")[1])
+        found = search(other, **asked)
+        assert expected and found["results"] == ([] if differs else expected)
+        assert found["model_differs"] == ("CROSSBOOK_MODEL" in process.log) == differs
+        for page in ("/search?q=median&", "/concept?id=median&"):
+            assert ("Only words were matched" in other.get(f"{page}collection=demo&ui=en").text) == differs
 
 
 def test_concepts_can_be_listed_browsed_and_searched_for(public):

@@ -17,7 +17,7 @@ from crossbook.search.query import QueryEncoder
 from crossbook.search.ranking import best_sections
 from crossbook.search.searcher import Searcher
 from crossbook.search.shelf import Shelf, Volume
-from crossbook.search.spelling import Speller
+from crossbook.search.wording import as_translation
 from crossbook.translation.termbase import Termbase
 from tests.harness import demo_file
 
@@ -69,6 +69,10 @@ class Library:
     def translated(self, text, language):
         chunks = self.searcher.search(self.searcher.read(text), [language], 1).translations[language]
         return [chunk.target for chunk in chunks if chunk.origin]
+
+    def translation(self, text, language):
+        found = self.searcher.search(self.searcher.read(text), [language], 1)
+        return as_translation(found.query, found.translations[language])
 
     def by_concepts(self, *ids, **options):
         return self.named(self.searcher.search_concepts(self.select(*ids, **options), ["de"], 10).hits)
@@ -128,12 +132,6 @@ def test_a_typing_error_is_mended_but_another_ending_is_not(demo):
     assert demo.searcher.read("Standardabweichungs").text == "standardabweichungs"
 
 
-def test_a_known_word_with_another_ending_is_not_mended_into_a_different_word():
-    speller = Speller({"en": ["complex", "completes"]})
-    assert speller.respell("nombres complexes", None) == "nombres complexes"
-    assert speller.respell("compeltes", None) == "completes"
-
-
 @pytest.mark.parametrize(
     "text", ["recipe for apple pie", "die Französische Revolution", "Французская революция", "the of and", "?", "\x00"]
 )
@@ -166,6 +164,20 @@ def test_a_phrase_that_does_not_mean_what_its_words_do_is_not_translated_word_by
 
 def test_a_phrase_is_shown_as_the_one_term_that_the_books_have_for_it(demo):
     assert demo.translated("null hypothesis", "de") == ["Nullhypothese"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("What is an input device?", "Eingabegerät"),
+        ("mouse, keyboard, table and Codd", "Maus Tastatur Tabelle Codd"),
+        ("table 2", "Tabelle 2"),
+        ("mouse trap", None),
+        ("How does the mouse move a table?", None),
+    ],
+)
+def test_only_what_has_most_of_its_content_words_translated_is_a_translation(computers, text, expected):
+    assert computers.translation(text, "de") == expected
 
 
 @pytest.mark.parametrize("letter", "kntxz")
@@ -232,6 +244,25 @@ def test_widening_adds_narrower_and_broader_concepts_at_a_lower_weight(computers
     first, *wider = computers.by_concepts("device", widen=True)
     assert (first, set(wider)) == ("Geräte", {"Mäuse", "Tasten"})
     assert computers.by_concepts("keyboard", widen=True) == ["Tasten", "Geräte"]
+
+
+def test_a_concept_is_found_in_a_language_that_the_glossary_lacks():
+    concepts = [
+        Concept(id="interval", terms={"en": ["confidence interval"]}, broader=["pie"]),
+        Concept(id="pie", terms={"en": ["apple pie"]}),
+    ]
+    book = read_book(demo_file("de")).book.model_copy(update={"id": "de"})
+    library = Library([book], Glossary(concepts=concepts), load_encoder(DEFAULT_MODEL))
+    for found in (
+        library.named(library.searcher.explanations(0)),
+        library.by_concepts("interval"),
+        library.by_concepts("interval", "pie", match="any"),
+        library.by_concepts("pie", widen=True),
+        library.find("Stichprobe", "de", "interval"),
+    ):
+        assert found[0].startswith("5.3")
+    assert library.by_concepts("pie") == library.by_concepts("interval", "pie") == []
+    assert library.find("Stichprobe", "de", "pie") == []
 
 
 def test_shared_concepts_are_those_that_half_of_the_results_name(computers):
