@@ -26,7 +26,7 @@ from crossbook.profiles.wording import Wording
 from worker.context import Context
 from worker.stages import DefaultVectors, make_way
 
-_VERSION = 2
+_VERSION = 3
 """Raise it with any change to the code that changes what is stored."""
 _RELEARN_AFTER = 0.25
 """The share of a language's books that may change before old profiles get new associates."""

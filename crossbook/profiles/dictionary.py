@@ -8,6 +8,7 @@ from crossbook.linking.default.lexicon import induce_lexicon
 from crossbook.linking.default.vectors import Vectors
 from crossbook.profiles.types import Dictionary, Translation
 from crossbook.profiles.wording import Wording
+from crossbook.text.designators import contradict, signatures
 
 PARTNERS = 3
 _EACH_OTHERS_BEST = 0.995
@@ -30,6 +31,7 @@ def induce_dictionary(source: Vectors, target: Vectors) -> Dictionary:
     ours, theirs = Wording.of(source), Wording.of(target)
     lexicon = induce_lexicon(source, target).tocoo()
     best = (lexicon.data >= _EACH_OTHERS_BEST) & ~ours.is_symbol[lexicon.row] & ~theirs.is_symbol[lexicon.col]
+    best &= ~contradict(signatures(ours.stems)[lexicon.row], signatures(theirs.stems)[lexicon.col])
     terms, others = lexicon.row[best], lexicon.col[best]
     sureness = np.einsum("td,td->t", ours.contexts()[terms], theirs.contexts()[others])
     everywhere = range(len(theirs.outline))

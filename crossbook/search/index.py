@@ -17,7 +17,7 @@ from crossbook.text.analysis import analyzer_for
 if TYPE_CHECKING:
     from crossbook.linking.default.vectors import Vectors
 
-VERSION = 1
+VERSION = 2
 """Raise it with any change to `BookIndex` or to how it is built."""
 
 Codes = NDArray[np.int8]

@@ -11,6 +11,7 @@ from cachetools import LRUCache
 
 from crossbook.linking.default.arrays import Floats
 from crossbook.text.analysis import analyzer_for
+from crossbook.text.designators import NO_PAIRS, Pairs
 from crossbook.translation.termbase import Termbase, TermMatch
 
 if TYPE_CHECKING:
@@ -78,15 +79,21 @@ class QueryEncoder:
         return np.array([vectors[piece] for piece in (text, *pieces)])
 
 
-def read_query(text: str, language: str | None, termbase: Termbase, encoder: QueryEncoder | None) -> Query:
-    tokens = analyzer_for(language or "und").tokens(text)
+def read_query(
+    text: str, language: str | None, termbase: Termbase, encoder: QueryEncoder | None, designators: Pairs = NO_PAIRS
+) -> Query:
+    analyzer = analyzer_for(language or "und")
+    every = analyzer.tokens(text, designators)
+    # The 2 of "type 2" and the A of "vitamin A" mean nothing without their word.
+    tokens = [token for token in every if analyzer.is_word(token.spelling)]
+    neighbours = [*pairwise(tokens), *(pair for pair in pairwise(every) if (pair[0].stem, pair[1].stem) in designators)]
     first_of_stem = {token.stem: token for token in reversed(tokens)}
     distinct = [token for token in tokens if first_of_stem[token.stem] is token]
     longest = sorted(distinct, key=lambda token: -len(token.spelling))[:_MOST_WORDS]
     words = [Piece(token.spelling, token.start, token.end) for token in sorted(longest, key=lambda token: token.start)]
     pairs = [
         Piece(text[one.start : other.end], one.start, other.end)
-        for one, other in pairwise(tokens if len(tokens) <= _MOST_WORDS_FOR_PAIRS else [])
+        for one, other in dict.fromkeys(neighbours if len(tokens) <= _MOST_WORDS_FOR_PAIRS else [])
         if not set(text[one.end : other.start]).intersection(".,;:!?()")
     ]
     terms = termbase.find(text, language) if language else []

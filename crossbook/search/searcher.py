@@ -17,6 +17,7 @@ from crossbook.search.ranking import Ranking, best_sections, rank
 from crossbook.search.shelf import Shelf
 from crossbook.search.spelling import Speller
 from crossbook.search.wording import with_words_of_the_books
+from crossbook.text.designators import NO_PAIRS
 from crossbook.translation.memory import Examples
 from crossbook.translation.termbase import Termbase
 from crossbook.translation.translating import Chunk, translate
@@ -91,8 +92,9 @@ class Searcher:
     def read(self, text: str, language: str | None = None) -> Query:
         text = " ".join(text.split())
         language = language or self._speller.language_of(text)
-        query = read_query(self._speller.respell(text, language), language, self.termbase, self._encoder)
         own = [shelf for shelf in self.shelves if shelf.language == language]
+        designators = NO_PAIRS.union(*(shelf.designators for shelf in own))
+        query = read_query(self._speller.respell(text, language), language, self.termbase, self._encoder, designators)
         phrases = (pair for shelf in own for pair in query.pairs if shelf.term(pair.text) is not None)
         return replace(query, phrases=tuple(phrases))
 

@@ -14,6 +14,7 @@ from crossbook.terms.links import LEAST_CONFIDENCE, Anchors
 from crossbook.terms.ranker import TermRanker
 from crossbook.terms.survey import Survey
 from crossbook.text.analysis import without_accents
+from crossbook.text.designators import signatures
 
 SCALE = 127
 """Of the unit vectors. Products of such small whole numbers are exact, in whatever order they are summed."""
@@ -48,6 +49,8 @@ class Entries:
     """Their number's logarithm."""
     frequency: Floats
     """The logarithm of its share of the book's words."""
+    designators: NDArray[np.int64]
+    """Their signatures."""
     concepts: sparse.csr_array
     """(term x concept)"""
     packed_meaning: NDArray[np.int8]
@@ -84,6 +87,7 @@ def boil_down(survey: Survey, ranker: TermRanker, least: float = LEAST_CONFIDENC
         floats([survey.inventory.stems[term].count(" ") + 1 for term in kept]),
         floats(np.log([len(spelling) + 1 for spelling in spellings])),
         floats(np.log(survey.per_term(survey.is_plain)[kept] / (survey.vectors.outline.own_length.sum() + 1) + 1e-4)),
+        signatures([survey.inventory.stems[term] for term in kept]),
         survey.concepts[kept],
         meaning,
         company,

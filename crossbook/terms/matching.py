@@ -10,6 +10,7 @@ from crossbook.terms.arrays import Features, Flags, Indexes, best_of_each, cosin
 from crossbook.terms.entries import SCALE, Entries
 from crossbook.terms.links import LEAST_CONFIDENCE, TermLinks
 from crossbook.terms.ranker import TermRanker
+from crossbook.text.designators import contradict
 
 _LEAST_LIKENESS = 0.4
 _MOST_BEHIND = 0.15
@@ -35,6 +36,9 @@ def match(a: Entries, b: Entries, proposed: Flags | None = None) -> tuple[Matche
     has_model = a.meaning.shape[1] > 0
     table = a.meaning @ b.meaning.T + _COMPANY * (a.company @ b.company.T) if has_model else a.spelling @ b.spelling.T
     table /= SCALE**2
+    # The model hardly tells "type 1" from "type 2".
+    marked = np.ix_(np.flatnonzero(a.designators), np.flatnonzero(b.designators))
+    table[marked] *= ~contradict(a.designators[marked[0]], b.designators[marked[1]])
     named = (a.concepts @ b.concepts.T).tocoo()
     table[named.row, named.col] += _SAME_CONCEPT * (1 if has_model else 2)
     best_of_a, best_of_b = (table.max(axis=axis, initial=0) for axis in (1, 0))

@@ -14,6 +14,7 @@ from crossbook.linking.default.vocabulary import TokenStream
 from crossbook.terms.arrays import Flags, Indexes, floats
 from crossbook.terms.cues import cues_of
 from crossbook.text.analysis import analyzer_for
+from crossbook.text.designators import Pairs
 
 _BETWEEN_TEXTS = "\n\n"
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？]|\n\n")
@@ -26,8 +27,8 @@ _NAMING_REACH, _SUBJECT_REACH, _HEADING_REACH = 2, 2, 6
 class Prose:
     """Many texts end to end. Arrays are over tokens, and offsets count from the start of the first text."""
 
-    def __init__(self, texts: Sequence[str], language: str) -> None:
-        self.tokens = tokens = TokenStream(texts, analyzer_for(language))
+    def __init__(self, texts: Sequence[str], language: str, pairs: Pairs) -> None:
+        self.tokens = tokens = TokenStream(texts, analyzer_for(language), pairs)
         self.cues = cues_of(language)
         self.whole = whole = _BETWEEN_TEXTS.join(texts) + _BETWEEN_TEXTS
         self.characters = np.frombuffer(whole.encode("utf-32-le", "replace"), np.uint32)
@@ -85,10 +86,11 @@ class Occurrences:
 
     @cached_property
     def is_hyphenated(self) -> Flags:
-        """To a word that is not part of the term, or tied to one as in a program's names."""
+        """To a word that is not part of the term, or tied to one as in a program's names, or to its number."""
         before = self._follows("_.") & (self.follows_a_word | self._follows(digits, gap=1))
         after = self._precedes("_.(") & self.precedes_a_word
-        return self._follows(_HYPHENS) | self._precedes(_HYPHENS) | before | after
+        is_cut = self.prose.tokens.cuts_a_name(self.first, self.words)
+        return self._follows(_HYPHENS) | self._precedes(_HYPHENS) | before | after | is_cut
 
     @cached_property
     def is_set_off(self) -> Flags:

@@ -11,11 +11,14 @@ from crossbook.encoder.encoder import Encoder
 from crossbook.linking.default.arrays import Floats, unit
 from crossbook.linking.default.encodings import encode
 from crossbook.linking.default.vectors import Vectors
+from crossbook.linking.default.vocabulary import pairs_in_titles
 from crossbook.progress import unwatched
 from crossbook.terms.arrays import Features, Flags, Indexes, best_of_each, cosines, floats
 from crossbook.terms.everyday import examples_for
 from crossbook.terms.inventory import take_inventory, tidy
 from crossbook.terms.occurrences import Occurrences, Prose
+from crossbook.text.analysis import analyzer_for
+from crossbook.text.designators import pairs_in
 
 _SAME_WORD = 0.85
 """To the model, a word is at least this like its translation."""
@@ -37,7 +40,9 @@ class Survey:
         self.is_stock = vectors.title_repeats >= _STOCK_TITLE
         is_heading = np.concatenate([np.zeros(self.size, bool), ~self.is_stock, np.ones(len(book.index), bool)])
         vocabulary = vectors.vocabulary
-        self.inventory = inventory = take_inventory(Prose(texts, book.language), vocabulary, is_heading)
+        pairs = pairs_in(stems.split(" ") for stems in vocabulary.stems)
+        pairs |= pairs_in_titles([section.title for section in sections], analyzer_for(book.language))
+        self.inventory = inventory = take_inventory(Prose(texts, book.language, pairs), vocabulary, is_heading)
         self.found, self.term, self.term_count = inventory.found, inventory.term, len(inventory.stems)
 
         added = encode(inventory.spellings[len(vocabulary.stems) :], encoder, {}, unwatched)

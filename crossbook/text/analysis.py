@@ -4,15 +4,15 @@ import re
 import threading
 import unicodedata
 from functools import cache, lru_cache
-from itertools import compress
-from operator import methodcaller
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 import regex
 import Stemmer
 
+from crossbook.text.designators import NO_PAIRS, NUMERALS, Finder, Pairs, Tokens, is_number
 from crossbook.text.formulas import blank_formulas
-from crossbook.text.stop_words import stop_words
+from crossbook.text.stop_words import ELIDED, stop_words
 
 _SYLLABIC = r"\p{Han}\p{Hangul}"
 _UNSPACED = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
@@ -61,7 +61,10 @@ class Token(NamedTuple):
 
 
 class Analyzer:
-    """Thread-safe. Drops formulas, numbers and stop words; folds case, accents and variant spellings."""
+    """Thread-safe. Drops formulas, numbers and stop words; folds case, accents and variant spellings.
+
+    It keeps designators, such as the letter of "vitamin A", and the numbers that `pairs` allow.
+    """
 
     def __init__(self, language: str) -> None:
         self.language = language
@@ -72,6 +75,7 @@ class Analyzer:
         self._stemmer_lock = threading.Lock()
         self._variants = [(re.compile(old), new) for old, new in _SPELLING_VARIANTS.get(language, [])]
         self._stop_words = frozenset(map(self._lower, stop_words(language)))
+        self._designators = Finder(self._stop_words, ELIDED.get(language, ""))
         self.stem = lru_cache(maxsize=200_000)(self._stem)
         """The stem of one of `words`; empty for a stop word."""
 
@@ -80,20 +84,30 @@ class Analyzer:
         text = blank_formulas(text)
         return _pattern_for(text).findall(text)
 
-    def stems(self, text: str) -> list[str]:
-        return list(filter(None, map(self.stem, self.words(text))))
+    def is_word(self, spelling: str) -> bool:
+        """Of a token: it is not a number or a stop word that was kept as a designator."""
+        return not is_number(spelling) and bool(self.stem(spelling))
 
-    def tokens(self, text: str) -> list[Token]:
+    def stems(self, text: str) -> list[str]:
+        return self.stems_and_spans(text)[0]
+
+    def name_stems(self, name: str) -> list[str]:
+        """Of a term by itself, in which every number counts."""
+        return self.stems_and_spans(name, None)[0]
+
+    def tokens(self, text: str, pairs: Pairs | None = NO_PAIRS) -> list[Token]:
         """The same stems, each with its place in the text."""
-        stems, spans = self.stems_and_spans(text)
+        stems, spans = self.stems_and_spans(text, pairs)
         return [Token(stem, text[start:end], start, end) for stem, (start, end) in zip(stems, spans, strict=True)]
 
-    def stems_and_spans(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    def stems_and_spans(self, text: str, pairs: Pairs | None = NO_PAIRS) -> Tokens:
         """`tokens` for whole books, without a Python call for each word."""
         text = blank_formulas(text)
-        matches = list(_pattern_for(text).finditer(text))
-        stems = list(map(self.stem, map(methodcaller("group", 1), matches)))
-        return list(filter(None, stems)), list(map(methodcaller("span", 1), compress(matches, stems)))
+        words, starts, ends = _cut(text)
+        stems = list(map(self.stem, words))
+        tokens = list(filter(None, stems)), list(zip(compress(starts, stems), compress(ends, stems), strict=True))
+        letters = compress(starts, map(self._designators.letters.__contains__, words))
+        return self._designators.find(text, [(start, start + 1) for start in letters], tokens, pairs)
 
     def _lower(self, word: str) -> str:
         word = unicodedata.normalize("NFKC", _INVISIBLE.sub("", word))
@@ -105,6 +119,8 @@ class Analyzer:
         word = self._lower(word)
         if word in self._stop_words or len(word) > _LONGEST_WORD:
             return ""
+        if word in NUMERALS:
+            return NUMERALS[word]
         for old, new in self._variants:
             word = old.sub(new, word)
         if self._stemmer is None:
@@ -120,6 +136,17 @@ analyzer_for = cache(Analyzer)
 
 def _pattern_for(text: str) -> "re.Pattern[str] | regex.Pattern[str]":
     return _ANY_WORD if _NOT_PLAIN.search(text) else _PLAIN_WORD
+
+
+def _cut(text: str) -> tuple[list[str], list[int], list[int]]:
+    """The words, their starts and their ends."""
+    if _pattern_for(text) is _ANY_WORD:
+        matches = list(_ANY_WORD.finditer(text))
+        return [m[1] for m in matches], [m.start(1) for m in matches], [m.end(1) for m in matches]
+    # Much quicker than an object for each match.
+    gaps_and_words = _PLAIN_WORD.split(text)
+    ends = list(accumulate(map(len, gaps_and_words)))
+    return gaps_and_words[1::2], ends[:-1:2], ends[1::2]
 
 
 def without_accents(word: str) -> str:

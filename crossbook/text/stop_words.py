@@ -12,7 +12,7 @@ _LISTS = {
         diesem diesen dieser dieses doch dort du durch ein eine einem einen einer eines er es etwa etwas für gibt habe
         haben hat hatte hier ich ihm ihn ihnen ihr ihre ihrem ihren ihrer im immer in ins ist ja je jede jedem jeden
         jeder jedes jedoch jetzt kann kein keine können könnte man mehr mich mir mit muss müssen nach nicht noch nun
-        nur ob oder schon sehr sei seien sein seine seiner sich sie sind so soll sollen sollte sollten sondern sowie
+        nur ob oder s schon sehr sei seien sein seine seiner sich sie sind so soll sollen sollte sollten sondern sowie
         um und uns unser unsere unserem unseren unserer unter vom von vor war waren was weil welche welchem welchen
         welcher welches wenn werde werden wie wieder wir wird wo wurde wurden wäre würde zu zum zur über""",
     "fr": """a afin ainsi alors au aucun aucune aussi autre autres aux avec avez avoir avons c car ce ceci cela celle
@@ -36,8 +36,8 @@ _LISTS = {
         também tem todas todos têm um uma à às é""",
     "nl": """aan al alle als bij daar dan dat de deze die dit door dus een elk elke en er geen had hebben heeft het
         hier hij hoe hun ik in is je kan kunnen maar meer men met moet naar niet nog nu of om omdat ons onze ook op
-        over te toch tot u uit van veel voor waar waren was wat we wel welke werd wij worden wordt zal ze zich zij zijn
-        zo zoals zou""",
+        over s te toch tot u uit van veel voor waar waren was wat we wel welke werd wij worden wordt zal ze zich zij
+        zijn zo zoals zou""",
     "sv": """alla att av blir de dem den denna dessa det detta du där efter eller en ett från för har hur här i inte
         jag kan man med men mot nu när och också om på sig sin ska som så till under var vi vid vilket än är över""",
     "da": """af alle at blev bliver da de dem den denne der det dette disse du efter eller en end er et for fra har
@@ -68,6 +68,8 @@ _LISTS = {
     "ar": "أن أو أي إذا إلى إن التي الذي ثم ذلك على عن عند في قد كان كانت كل كما لا ما مع من هذا هذه هو هي و يكون يمكن",
     "hi": "इस इसे उस एक और कर का कि की के को जब जा जो तो था थे नहीं ने पर भी में यदि यह या ये लिए वह से हम ही है हैं हो",
 }
+ELIDED = {"en": "dms", "fr": "cdjlmns", "it": "dl", "de": "s", "nl": "s"}
+"""The letters that are in the lists only as what an apostrophe leaves of a word."""
 
 
 def stop_words(language: str) -> list[str]:

@@ -13,7 +13,8 @@ from crossbook.text.analysis import analyzer_for
 from crossbook.translation.tokens import fold, tokenize
 from crossbook.vsm.phrases import CompiledGlossary
 
-_BREAK = re.compile(r"[.,;:!?()]")
+_BREAK = re.compile(r"[,;:!?()]|(?<![\dI])\.")
+"""Not the stop of an ordinal, as in "Fehler 1. Art"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Termbase:
         if language not in self.languages:
             return []
         phrases = self.phrases(language)
-        tokens = analyzer_for(language).tokens(text)
+        tokens = analyzer_for(language).tokens(text, phrases.pairs)
         found = phrases.find(phrases.number(token.stem for token in tokens))
         matches: list[TermMatch] = []
         for first, last, phrase in zip(found.start, found.end - 1, found.phrase, strict=True):
@@ -54,8 +55,20 @@ class Termbase:
             ranked = sorted((own.index(spelt), number) for number, own in names if spelt in own)
             exact = [number for _, number in ranked]
             if exact or not _BREAK.search(text, start, end):
-                matches.append(TermMatch(start, end, tuple(exact or concepts)))
+                senses = self._in_the_same_case(text[start:end], exact or concepts, language)
+                matches.append(TermMatch(start, end, senses))
         return matches
+
+    def _in_the_same_case(self, spelling: str, concepts: list[int], language: str) -> tuple[int, ...]:
+        """If any are: the "t-test" is no "T-test", and "blue" no "BLUE"."""
+        stems, wanted = analyzer_for(language).name_stems, _capitals(spelling)
+        same = (
+            number
+            for number in concepts
+            for name in self.terms(number, language)
+            if _capitals(name) == wanted and stems(name) == stems(spelling)
+        )
+        return tuple(dict.fromkeys(same) or concepts)
 
     def containing(self, text: str) -> list[int]:
         """The concepts with this in a term of any language, whatever its accents and case."""
@@ -98,6 +111,11 @@ class Termbase:
             for above in self.broader(concept):
                 below[above].append(concept)
         return below
+
+
+def _capitals(term: str) -> list[str]:
+    """Its letters and acronyms in capitals. The capital of any other word may only open a sentence."""
+    return [token.key for token in tokenize(term) if term[token.start : token.end].isupper()]
 
 
 def _words(term: str) -> list[str]:

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from crossbook.glossaries.types import Glossary
 from crossbook.text.analysis import analyzer_for
+from crossbook.text.designators import Pairs, pairs_in
 
 OTHER = -1
 """The number of any word that the glossary lacks."""
@@ -64,6 +65,12 @@ class Phrases:
         self._trie = _Trie(self.word_runs, len(self.words))
 
     @cached_property
+    def pairs(self) -> Pairs:
+        """What the analyzer needs to keep the designators of these phrases in a text."""
+        stems = list(self.words)
+        return pairs_in([stems[word] for word in run] for run in self.word_runs)
+
+    @cached_property
     def concept_words(self) -> sparse.csr_array:
         """1 where any of the concept's phrases holds the word. (concept x word)"""
         return (self.concept_phrases @ self.phrase_words).sign()
@@ -91,7 +98,7 @@ class CompiledGlossary:
     def phrases(self, language: str) -> Phrases:
         if language not in self._compiled:
             synonyms = (concept.terms.get(language, ()) for concept in self.concepts)
-            self._compiled[language] = Phrases(synonyms, analyzer_for(language).stems)
+            self._compiled[language] = Phrases(synonyms, analyzer_for(language).name_stems)
         return self._compiled[language]
 
 

@@ -40,9 +40,10 @@ def choose_passages(tokens: TokenStream, text: int) -> list[str]:
     """
     first, last = np.searchsorted(tokens.text, [text, text + 1])
     count = max(1, round(tokens.lengths[text] / _PASSAGE_WORDS))
-    bounds = np.linspace(first, last, count + 1).astype(int)
-    cuts = [0, *tokens.start[bounds[1:-1]].tolist(), None]
-    chosen = range(count) if count <= _MOST_PASSAGES else _most_telling(tokens.word[first:last], bounds - first)
+    words = first + np.flatnonzero(tokens.is_word[first:last])
+    bounds = np.linspace(0, len(words), count + 1).astype(int)
+    cuts = [0, *tokens.start[words[bounds[1:-1]]].tolist(), None]
+    chosen = range(count) if count <= _MOST_PASSAGES else _most_telling(tokens.word[words], bounds)
     return [plain(tokens.texts[text][cuts[number] : cuts[number + 1]]) for number in chosen]
 
 

@@ -28,6 +28,7 @@ from crossbook.linking.default.vocabulary import (
     commonest_spelling,
     count_terms,
     find_terms,
+    pairs_in_titles,
 )
 from crossbook.progress import Progress
 from crossbook.text.analysis import analyzer_for
@@ -86,7 +87,9 @@ def build_vectors(
 ) -> Vectors:
     nodes = book.nodes()
     titles = [node.section.title for node in nodes]
-    tokens = TokenStream([node.section.text for node in nodes] + titles, analyzer_for(book.language))
+    analyzer = analyzer_for(book.language)
+    pairs = pairs_in_titles(titles, analyzer).union(glossary.pairs if glossary else ())
+    tokens = TokenStream([node.section.text for node in nodes] + titles, analyzer, pairs)
     outline = Outline(
         parent=np.array([node.position if node.parent is None else node.parent for node in nodes], np.int32),
         end=np.array([node.end for node in nodes], np.int32),

@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from crossbook.books.numbering import split_number
 from crossbook.linking.default.arrays import Floats, Positions, tally
 from crossbook.linking.default.encodings import Encodings
 from crossbook.text.analysis import Analyzer
+from crossbook.text.designators import Pairs, is_number, pairs_in
 from crossbook.vsm.phrases import Phrases
 
 TITLE_WEIGHT = 3
@@ -28,8 +30,11 @@ _TRIPLE_SHARE = 0.7
 _WORDS_PER_OVERLAPPING_TOKEN = 0.25
 """In scripts without spaces every character starts a token."""
 _SPELLINGS_SAMPLED = 15
-# What may stand inside a phrase: a space, a hyphen, or a short stop word as in "écart à la moyenne".
-_JOINT = re.compile(r"[-–]?|(?:['’]s)?\s| ?(?:[^\W\d]{1,3}[ '’]){1,2}")
+_MOST_NUMBERS = 4
+"""A word that titles have with more numbers, such as "Exercise", only counts them."""
+# What may stand inside a phrase: a space, a hyphen, a short stop word as in "écart à la moyenne", or the sign after a
+# number in "Fehler 1. Art".
+_JOINT = re.compile(r"[-–]?|(?:['’]s)?\s| ?(?:[^\W\d]{1,3}[ '’]){1,2}|(?<=[\dI])(?:\.| ?[%′°])[-\s]?")
 
 
 @dataclass(frozen=True)
@@ -79,30 +84,67 @@ class Vocabulary:
 class TokenStream:
     """The tokens of many texts, end to end."""
 
-    def __init__(self, texts: Sequence[str], analyzer: Analyzer) -> None:
-        self.texts = texts
+    def __init__(self, texts: Sequence[str], analyzer: Analyzer, pairs: Pairs) -> None:
+        self.texts, self._pairs = texts, pairs
         numbers: defaultdict[str, int] = defaultdict(lambda: len(numbers))
         rows = [
             np.column_stack([np.fromiter(map(numbers.__getitem__, stems), np.int32), _as_array(spans)])
-            for stems, spans in map(analyzer.stems_and_spans, texts)
+            for stems, spans in (analyzer.stems_and_spans(text, pairs) for text in texts)
         ]
         self.stems = list(numbers)
         self.sizes = np.array([len(row) for row in rows], np.int32)
         self.text = np.repeat(np.arange(len(texts), dtype=np.int32), self.sizes)
         self.word, self.start, self.end = np.concatenate(rows).T.copy()
         overlaps = (self.start < np.roll(self.end, 1)) & (self.start > np.roll(self.start, 1))
-        words = np.where(overlaps, _WORDS_PER_OVERLAPPING_TOKEN, 1)
+        self._is_number = np.array(list(map(is_number, self.stems)), bool)[self.word]
+        doubtful = np.flatnonzero(self._is_number | (self.end - self.start == 1))
+        self.is_word = np.ones(len(self.word), bool)
+        """Not a number or a stop word that was kept as a designator."""
+        self.is_word[doubtful] = list(map(analyzer.is_word, self.spellings(doubtful, 1)))
+        words = np.where(overlaps, _WORDS_PER_OVERLAPPING_TOKEN, self.is_word)
         self.lengths = np.bincount(self.text, words, len(texts)).astype(np.float32)
         """Of each text, in words."""
 
-    def spelling(self, first: int, last: int) -> str:
-        return self.texts[self.text.item(first)][self.start.item(first) : self.end.item(last)]
+    def spellings(self, firsts: NDArray[np.intp], words: int) -> list[str]:
+        ends = self.end[firsts + (words - 1)].tolist()
+        spans = zip(self.text[firsts].tolist(), self.start[firsts].tolist(), ends, strict=True)
+        if words == 1:
+            return [self.texts[text][start:end] for text, start, end in spans]
+        return [" ".join(self.texts[text][start:end].split()) for text, start, end in spans]
 
     def joined(self, firsts: NDArray[np.intp]) -> NDArray[np.bool_]:
         """Whether each of these tokens may form a phrase with the next."""
         gaps = zip(self.text[firsts].tolist(), self.end[firsts].tolist(), self.start[firsts + 1].tolist(), strict=True)
         found = [start <= end or bool(_JOINT.fullmatch(self.texts[text], end, start)) for text, end, start in gaps]
         return np.asarray(np.array(found, bool) & (self.text[firsts] == self.text[firsts + 1]))
+
+    def cuts_a_name(self, firsts: NDArray[np.intp], words: NDArray[np.intp] | int) -> NDArray[np.bool_]:
+        """Whether each run parts a number from its word, as "2 diabetes" and "Diabetes Typ" do."""
+        bound = self._bound_to_next
+        return np.asarray(bound[firsts - 1] | bound[firsts + words - 1] | (self._is_number[firsts] & ~bound[firsts]))
+
+    @cached_property
+    def _bound_to_next(self) -> NDArray[np.bool_]:
+        firsts = np.flatnonzero(self._is_number[:-1] | self._is_number[1:])
+        both = zip(self.word[firsts].tolist(), self.word[firsts + 1].tolist(), strict=True)
+        firsts = firsts[np.array([(self.stems[left], self.stems[right]) in self._pairs for left, right in both], bool)]
+        bound = np.zeros(len(self.word), bool)
+        bound[firsts] = self.joined(firsts)
+        return bound
+
+
+def pairs_in_titles(titles: Sequence[str], analyzer: Analyzer) -> Pairs:
+    """Those of "Type 2 diabetes", but not of "3 Cells", "Chapter 3" or "Method 2: Division"."""
+    pairs: set[tuple[str, str]] = set()
+    for title in titles:
+        title = split_number(title).title if title[:1].isdigit() else title
+        tokens = analyzer.tokens(title, None)
+        if len(tokens) > 1 and title[tokens[1].end :].lstrip().startswith((":", "- ", "– ")):
+            tokens = tokens[2:]
+        counting = {token.stem for token in tokens if split_number(token.spelling).division}
+        pairs |= {pair for pair in pairs_in([[token.stem for token in tokens]]) if pair[0] not in counting}
+    numbers = Counter(word for word, other in pairs if is_number(other))
+    return frozenset(pair for pair in pairs if numbers[pair[0]] <= _MOST_NUMBERS)
 
 
 def _as_array(spans: list[tuple[int, int]]) -> Positions:
@@ -120,8 +162,9 @@ def find_terms(tokens: TokenStream, weight_of_text: Positions, glossary: Phrases
     """The frequent words, the runs of words that stick together, and the glossary's phrases."""
     weights = weight_of_text[tokens.text]
     counts = np.bincount(tokens.word, weights, len(tokens.stems))
-    size = np.clip(np.count_nonzero(counts >= _USUAL_COUNT), _FEWEST_WORDS, _MOST_WORDS)
-    kept = np.isin(tokens.word, np.argsort(-counts, kind="stable")[:size])
+    as_words = np.bincount(tokens.word, weights * tokens.is_word, len(tokens.stems))
+    size = np.clip(np.count_nonzero(as_words >= _USUAL_COUNT), _FEWEST_WORDS, _MOST_WORDS)
+    kept = np.isin(tokens.word, np.argsort(-as_words, kind="stable")[:size]) & tokens.is_word
     words = _grouped(tokens.word[kept], np.flatnonzero(kept))
     terms: dict[tuple[int, ...], NDArray[np.intp]] = {(word,): firsts for word, firsts in words}
     phrases = _collocations(tokens, weights, counts, int(size * _PHRASES_PER_WORD))
@@ -131,8 +174,8 @@ def find_terms(tokens: TokenStream, weight_of_text: Positions, glossary: Phrases
 
 
 def commonest_spelling(tokens: TokenStream, term: Term) -> str:
-    sample = term.firsts[:: max(1, len(term.firsts) // _SPELLINGS_SAMPLED)].tolist()
-    spellings = Counter(" ".join(tokens.spelling(first, first + len(term.words) - 1).split()) for first in sample)
+    sample = term.firsts[:: max(1, len(term.firsts) // _SPELLINGS_SAMPLED)]
+    spellings = Counter(tokens.spellings(sample, len(term.words)))
     return max(spellings, key=spellings.__getitem__).replace("$", "")
 
 
@@ -164,7 +207,8 @@ def _collocations(tokens: TokenStream, weights: Positions, counts: NDArray[np.nu
         if weights[group].sum() >= _PHRASE_COUNT and len(group) > _TRIPLE_SHARE * rarer:
             found.append((3, group))
     for length, group in sorted(found, key=lambda phrase: -weights[phrase[1]].sum())[:most]:
-        yield Term(tuple(tokens.word[group[0] : group[0] + length].tolist()), group)
+        if 2 * np.count_nonzero(tokens.cuts_a_name(group, length)) <= len(group):
+            yield Term(tuple(tokens.word[group[0] : group[0] + length].tolist()), group)
 
 
 def _glossary_phrases(tokens: TokenStream, glossary: Phrases) -> Iterator[Term]:

@@ -293,3 +293,12 @@ def test_a_book_that_is_wholly_hidden_or_has_no_words_finds_nothing(model):
     library = Library([COMPUTERS, empty], GLOSSARY, load_encoder(model), hidden=list(TEXTS))
     assert library.find("key") == library.find("key", "fr") == library.by_concepts("button") == []
     assert library.searcher.explanations(0) == []
+
+
+@pytest.mark.parametrize(
+    ("query", "title"), [("vitamin a", "Vitamin A"), ("trisomy 21", "Trisomy 21"), ("type II error", "Type 2 error")]
+)
+def test_a_number_or_letter_decides_between_sections_with_no_model_and_no_glossary(query, title):
+    titles = ["Vitamin D", "Vitamin A", "Trisomy 13", "Trisomy 21", "Type 1 error", "Type 2 error"]
+    sections = [Section(id=name, title=name, text=f"{name} matters. Learn about {name}.") for name in titles]
+    assert Library([Book(id="b", language="en", sections=sections)]).find(query, "en")[0] == title

@@ -130,6 +130,20 @@ def test_with_no_model_and_no_glossary_terms_that_are_spelt_alike_are_linked(pai
     assert not {"the", "data", "example", "try"} & found.keys()
 
 
+def test_a_term_is_never_linked_to_one_with_another_number():
+    def diabetes(language, pattern, *numbers):
+        names = [pattern.format(number) for number in numbers]
+        return book_of(*((name, f"{name}: {name}. {name}.") for name in names), language=language)
+
+    def translations(*numbers):
+        english = diabetes("en", "Type {} diabetes", 1, "II")
+        links = links_between(english, diabetes("fr", "Diabète de type {}", *numbers))
+        return {(section, link.translation) for section, link in links}
+
+    assert translations(2, 1) == {(0, "Diabète de type 1"), (1, "Diabète de type 2")}
+    assert translations(1) == {(0, "Diabète de type 1")}
+
+
 def test_nothing_links_to_a_hidden_section(pair):
     targets = sorted({link.target for _, link in links_between(*pair)})
     left = {link.target for _, link in links_between(*pair, hidden=targets[1:])}

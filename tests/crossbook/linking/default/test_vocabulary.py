@@ -1,3 +1,5 @@
+import numpy as np
+
 from crossbook.books.types import Book, Section
 from crossbook.glossaries.types import Concept, Glossary
 from crossbook.linking.default.linker import DefaultLinker
@@ -28,3 +30,24 @@ def test_a_text_is_about_as_long_in_chinese_as_in_english():
     english = vectors_of("The heart pumps blood through arteries and veins, and its valves stop it flowing back.")
     chinese = vectors_of("心脏把血液泵入动脉和静脉，心脏的瓣膜可以防止血液倒流。", language="zh")
     assert 0.7 < chinese.outline.own_length[0] / english.outline.own_length[0] < 1.4
+
+
+def test_a_number_is_part_of_a_phrase_where_a_title_has_it_so():
+    titles = ["Type 1 diabetes", "Type II diabetes", "Chapter 3", "Lab 4: Insulin", *(f"Task {n}" for n in range(1, 6))]
+    text = "Type 1 diabetes, type 2 diabetes, chapter 3, lab 4, task 2, figure 1. " * 4
+    book = Book(language="en", sections=[Section(text=text), *(Section(title=title) for title in titles)])
+    vectors = DefaultLinker(None, None).prepare(book)
+    assert {term.lower() for term in phrases(vectors)} == {"type 1", "type 2", "type 1 diabetes", "type 2 diabetes"}
+
+
+def test_concepts_that_differ_by_a_number_or_letter_are_counted_apart():
+    names = ["type I error", "type II error", "vitamin A", "m-statistic"]
+    glossary = Glossary(concepts=[Concept(id=name, terms={"en": [name]}) for name in names])
+    texts = (
+        "A Type 1 error.",
+        "A type 2 error.",
+        "Vitamin A.",
+        "The m-statistic.",
+        "A vitamin, a statistic, type error.",
+    )
+    assert vectors_of(*texts, glossary=glossary).concept_counts.toarray().tolist() == np.eye(5, 4).tolist()
