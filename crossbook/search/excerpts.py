@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from crossbook.books.excerpts import EXCERPT_CHARACTERS, excerpt
+from crossbook.books.formulas import split_formulas
 from crossbook.text.analysis import Analyzer
 
-_SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?:])\s+(?=\w)|(?<=[。！？])|\n\n+")
+_MASK = "\0"
+_SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?:]|.\0[.!?])\s+(?=[\w\0])|(?<=[。！？])|\n\n+")
 _LEAD = 60
 _LATER = 0.2
 """What the last place loses against the first: a term is usually explained before it is used."""
@@ -24,8 +26,10 @@ class Excerpt:
 
 def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer) -> Excerpt:
     """From the sentence on which most of the weighted `stems` follow; with none of them, the start of the text."""
-    prose = excerpt(text.replace("\n\n", "\n\0\n"), len(text) + 1).replace(" \0 ", "\n\n").replace("\0", "")
-    sentences = [sentence for sentence in _SENTENCE_END.split(prose) if sentence.strip()]
+    # Setting formulas is slow, so only those of the excerpt are set.
+    masked = "".join(words + _MASK * len(formula) for words, formula in split_formulas(text))
+    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(masked)), len(text)]
+    sentences = [masked[start:end].replace(_MASK, "") for start, end in pairwise(cuts)]
     found = [[stem for stem in analyzer.stems(sentence) if stem in stems] for sentence in sentences]
     starts = [0, *accumulate(map(len, sentences))]
 
@@ -39,9 +43,10 @@ def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer) 
         return distinct * (1 - _LATER * first / len(sentences))
 
     first = max((at for at, some in enumerate(found) if some), key=worth, default=0)
-    rest = " ".join(sentences[first : first + EXCERPT_CHARACTERS])
-    if sentences and len(sentences[first]) > EXCERPT_CHARACTERS and found[first]:
-        rest = _from_the_match(rest, max(found[first], key=stems.__getitem__), analyzer)
+    rest, length = text[cuts[first] :], cuts[first + 1] - cuts[first]
+    if length > EXCERPT_CHARACTERS and found[first]:
+        best = max(found[first], key=stems.__getitem__)
+        rest = _from_the_match(excerpt(rest, length + EXCERPT_CHARACTERS), best, analyzer)
     shown = excerpt(rest)
     return Excerpt(shown, [(token.start, token.end) for token in analyzer.tokens(shown) if token.stem in stems])
 

@@ -25,3 +25,9 @@ def test_a_match_late_in_an_endless_sentence_is_shown():
 def test_without_a_match_it_is_the_start_and_formulas_are_left_out():
     assert matched("Take $\\frac{a}{b} + \\sum_i x_i$ first.", "median") == ("Take … first.", [])
     assert matched("", "median") == ("", [])
+
+
+def test_an_excerpt_never_starts_inside_a_formula():
+    text, words = matched(f"{FILLER}Take $$\\text{{this. Median}}\n\nx$$ and $x^2$ as the median.", "median")
+    assert text.startswith("Take ") and text.endswith("and x² as the median.")
+    assert words[-1] == "median"
