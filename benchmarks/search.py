@@ -11,7 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.embedding_baseline import encode_cached, passages_of
-from benchmarks.search_data import COLLECTIONS, LABELS, Case, labelled, off_topic, read_book, searcher_of, section_ids
+from benchmarks.search_data import (
+    COLLECTIONS,
+    LABELS,
+    Case,
+    labelled,
+    off_topic,
+    rare_words,
+    read_book,
+    searcher_of,
+    section_ids,
+)
 from crossbook.books.types import Node
 from crossbook.encoder.loading import load_encoder
 from crossbook.encoder.model import DEFAULT_MODEL
@@ -83,16 +93,25 @@ def _passages(shared: Path, book_id: str) -> tuple[NDArray[np.float32], list[int
 
 
 def _first_three(shared: Path, case: Case, scores: Scores) -> list[Place]:
-    """As in Crossbook's lists, a section that overlaps a better one takes no place."""
+    """As in Crossbook's lists, a section that overlaps a better one takes no place, unless that is its chapter."""
     nodes = [(book, node) for book in _books(case) for node in read_book(shared, book).nodes()]
     listed: list[tuple[str, Node]] = []
     for at in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]:
         book, node = nodes[at]
-        if not any(book == other and node.position < it.end and it.position < node.end for other, it in listed):
+        overlapping = (
+            it for other, it in listed if book == other and node.position < it.end and it.position < node.end
+        )
+        if all(it.parent is None for it in overlapping):
             listed.append((book, node))
         if len(listed) == 3:
             break
     return [(book, node.section.id) for book, node in listed]
+
+
+def _successes(method: Method, cases: list[Case]) -> NDArray[np.bool_]:
+    """Whether the first result is right, and whether one of three is. (2 x case)"""
+    right = [[section in case.right.get(book, []) for book, section in method(case)] for case in cases]
+    return np.array([(any(ranks[:1]), any(ranks)) for ranks in right]).T
 
 
 def main() -> None:
@@ -112,13 +131,14 @@ def main() -> None:
         "BM25": partial(bm25, shared, False),
     }
     cases, strays = labelled(arguments.queries), off_topic("test")
-    print(f"{len(cases)} queries, and {len(strays)} that are off topic")
-    print(f"| Method | First | Top 3 | {' | '.join(COLLECTIONS)} | Silent when off topic |")
+    rare = rare_words(shared, "test")
+    print(f"{len(cases)} queries, {len(rare)} rare words, and {len(strays)} queries that are off topic")
+    print(f"| Method | First | Top 3 | {' | '.join(COLLECTIONS)} | Rare words | Silent when off topic |")
     for name, method in methods.items():
-        right = [[section in case.right.get(book, []) for book, section in method(case)] for case in cases]
-        first, top = np.array([(any(ranks[:1]), any(ranks)) for ranks in right]).T
+        first, top = _successes(method, cases)
         subjects = [top[[case.collection == subject for case in cases]].mean() for subject in COLLECTIONS]
-        figures = [first.mean(), top.mean(), *subjects, np.mean([not method(case) for case in strays])]
+        silent = np.mean([not method(case) for case in strays])
+        figures = [first.mean(), top.mean(), *subjects, _successes(method, rare)[1].mean(), silent]
         print(f"| {name} | {' | '.join(f'{figure:.3f}' for figure in figures)} |")
         if name == "Crossbook":
             kinds = {kind: top[[case.kind == kind for case in cases]] for kind in sorted({c.kind for c in cases})}

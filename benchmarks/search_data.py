@@ -1,11 +1,13 @@
 """The labelled queries, and searchers over the books that they ask about."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, product
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -30,6 +32,9 @@ COLLECTIONS = {
     "calculus": "de-valentin en-lebl fr-exo7-analyse",
     "algebra": "en-algebra-ellis en-algebra-redden",
 }
+_WORD = re.compile(r"[^\W\d]{5,}")
+_RARE_WORDS = 15
+"""For each language of a collection."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ def tuning_cases() -> list[Case]:
     """A query of the extra topics is asked in every language of its collection, even one that has no answer."""
     extra = _extra()
     return [
-        replace(case, query=text)
+        replace(case, query=text, query_language=case.query_language if text == case.query else "und")
         for case in labelled(LABELS / "search.json")
         for text in [case.query, *extra["rewordings"].get(case.query, [])]
     ] + [
@@ -69,6 +74,22 @@ def off_topic(split: str) -> list[Case]:
         for number, text in enumerate(_extra()["off_topic"][split])
         for collection, books in COLLECTIONS.items()
     ]
+
+
+def rare_words(shared: Path, split: str) -> list[Case]:
+    """Words that one section uses more than once, and no other section in its language does. It is the right one."""
+    cases = []
+    for collection in COLLECTIONS:
+        for shelf in searcher_of(shared, collection, False, False).shelves:
+            counts = shelf.counts + shelf.title_counts
+            terms = np.flatnonzero((np.diff(counts.indptr) == 1) & (counts.sum(axis=1) > 1)).tolist()
+            words = sorted((shelf.spellings[term], term) for term in terms if _WORD.fullmatch(shelf.spellings[term]))
+            half = words[split == "test" :: 2]
+            for word, term in Random(0).sample(half, min(_RARE_WORDS, len(half))):
+                book, position = shelf.places[counts.indices[counts.indptr[term]]]
+                right = {book: [section_ids(shared, book)[position]]}
+                cases.append(Case(word, shelf.language, "rare word", collection, shelf.language, right))
+    return cases
 
 
 @cache

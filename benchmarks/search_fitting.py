@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from benchmarks.search_data import Case, off_topic, searcher_of, section_ids, tuning_cases
+from benchmarks.search_data import Case, off_topic, rare_words, searcher_of, section_ids, tuning_cases
 from crossbook.search.feedback import FEEDBACK, with_feedback
 from crossbook.search.ranking import Weights, best_sections
 from crossbook.search.searcher import Searcher
@@ -23,9 +23,9 @@ RIDGE = 0.001
 """On signals of unit spread. No weight may be negative either: there are few queries to go by."""
 UNLINKED = 5
 """One example in so many has no links, as in a collection of one book."""
-LEAST_WEIGHTS = {"is not huge": 0.5, "is no chapter": 3.5, "has nearly every word of a long query": 8.0}
-"""The books have few huge sections, but a PDF without headings has many. A chapter in the list keeps all its sections
-out of it, which the loss does not see. No labelled query quotes a book, as a highlighted paragraph does."""
+LEAST_WEIGHTS = {"is not huge": 0.5, "has nearly every word of a long query": 8.0}
+"""The books have few huge sections, but a PDF without headings has many. No labelled query quotes a book, as a
+highlighted paragraph does."""
 IN_ANOTHER_LANGUAGE = 0.5
 """The weight of a query that only books in other languages answer, beside one that is off the subject."""
 FOLDS = 3
@@ -139,10 +139,11 @@ def main() -> None:
     parser.add_argument("shared", type=Path, help="the benchmark data folder")
     shared = parser.parse_args().shared
     for name, with_model in (("WITHOUT_MODEL", False), ("WITH_MODEL", True)):
-        everything = examples_of(shared, tuning_cases() + off_topic("tune"), with_model)
+        everything = examples_of(shared, tuning_cases() + rare_words(shared, "tune") + off_topic("tune"), with_model)
         examples = [example for example in everything if example.right.any()]
         passes = fit_passes(examples)
         print(name, "=", Weights(*passes, fit_evidence(*passes, everything)))
+    examples = [example for example in examples if example.case.kind != "rare word"]
     cases, shares = [example.case for example in examples], shares_of(examples)
     print(f"Of {len({case.query for case in cases})} queries, right in the top 3:")
     for name, groups in (("topic", [str(c.right) for c in cases]), ("subject", [c.collection for c in cases])):

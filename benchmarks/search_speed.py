@@ -64,8 +64,9 @@ def main() -> None:
     upload(client, arguments.shared)
     cases = labelled(LABELS / "search.json")
     print("| Milliseconds | p50 | p95 | Most |")
-    report("One collection and language", [partial(ask, client, case) for case in cases])
-    report("All collections and languages", [partial(ask, client, case, everywhere=True) for case in cases])
+    # Each has its own queries, because the service remembers the vectors of words.
+    report("One collection and language", [partial(ask, client, case) for case in cases[::2]])
+    report("All collections and languages", [partial(ask, client, case, everywhere=True) for case in cases[1::2]])
     report("Links", [partial(client.get, LINKS)] * 300)
 
     done = threading.Event()

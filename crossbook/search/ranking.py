@@ -12,7 +12,7 @@ from crossbook.search.expansion import Expansion
 from crossbook.search.feedback import LinksOf, with_feedback
 from crossbook.search.query import Query
 from crossbook.search.shelf import Shelf
-from crossbook.search.signals import Signals, gather_signals
+from crossbook.search.signals import EVIDENCE, Signals, gather_signals
 
 _LEAST_CHANCE = 0.1
 """Low, since a right answer withheld costs more than a doubtful one that is marked as such."""
@@ -33,29 +33,30 @@ class Weights:
 
 WITH_MODEL = Weights(
     first_pass=(
-        12.09, 11.78, 0.0, 6.49, 0.85, 1.04, 0.06, 0.61, 0.56, 0.67, 0.0, 0.67, 0.21, 0.5, 3.5, 6.41, 10.8, 1.13,
-        0.87, 8.0,
+        11.64, 11.52, 2.51, 8.82, 1.47, 0.79, 0.12, 0.76, 0.55, 0.55, 0.0, 0.49, 0.05, 0.5, 1.71, 6.58, 10.02, 1.47,
+        0.89, 8.0, 4.4,
     ),
     second_pass=(
-        6.81, 6.05, 3.8, 1.99, 0.0, 0.79, 0.01, 0.79, 0.33, 0.51, 0.0, 0.57, 0.17, 0.5, 3.5, 4.85, 7.94, 0.74, 0.39,
-        8.0, 0.56, 3.05, 0.12, 2.1, 3.12,
+        7.89, 6.67, 4.57, 4.62, 0.65, 0.51, 0.09, 0.88, 0.38, 0.42, 0.0, 0.41, 0.0, 0.5, 1.51, 5.13, 7.36, 0.99, 0.47,
+        8.0, 4.0, 0.45, 2.85, 0.12, 1.76, 2.78,
     ),
     evidence=(
-        11.29, 5.22, 2.11, 5.73, 0.84, 0.56, 0.0, 0.0, 0.57, 2.35, 0.84, 0.56, 1.98, 1.02, 1.06, 2.41, 0.84, 0.56,
-        2.36, -23.5,
+        10.26, 5.44, 2.3, 2.0, 5.21, 0.83, 0.58, 0.0, 0.0, 0.0, 0.51, 1.32, 0.83, 0.58, 2.84, 0.22, 1.38, 0.0, 1.96,
+        0.83, 0.58, 2.18, -21.87,
     ),
 )  # fmt: skip
 WITHOUT_MODEL = Weights(
     first_pass=(
-        0.0, 0.0, 0.0, 0.0, 0.0, 0.99, 0.7, 0.14, 0.67, 0.89, 7.85, 0.78, 0.22, 0.5, 3.5, 0.0, 10.34, 2.29, 0.85,
-        8.0,
+        0.0, 0.0, 0.0, 0.0, 0.0, 0.98, 0.66, 0.24, 0.8, 0.85, 9.49, 0.72, 0.07, 0.56, 1.87, 0.0, 12.4, 2.61, 0.93,
+        8.0, 0.63,
     ),
     second_pass=(
-        0.0, 0.0, 0.0, 0.0, 0.0, 0.91, 0.43, 0.96, 0.72, 0.68, 5.94, 0.67, 0.19, 1.69, 3.5, 0.0, 9.57, 1.95, 0.64,
-        8.0, 0.68, 3.89, 0.7, 0.0, 0.0,
+        0.0, 0.0, 0.0, 0.0, 0.0, 1.01, 0.41, 0.75, 0.92, 0.64, 6.88, 0.6, 0.06, 1.4, 1.88, 0.0, 11.52, 2.34, 0.72,
+        8.0, 0.91, 0.58, 3.63, 0.76, 0.0, 0.0,
     ),
     evidence=(
-        0.0, 0.0, 1.11, 0.0, 0.86, 0.0, 0.0, 0.0, 2.93, 0.0, 0.86, 0.0, 0.0, 0.0, 0.57, 0.0, 0.86, 0.0, 2.03, -3.45,
+        0.0, 0.0, 0.9, 0.59, 0.0, 0.89, 0.0, 0.0, 0.0, 2.96, 0.0, 0.0, 0.89, 0.0, 0.0, 0.0, 0.7, 0.0, 0.0, 0.89, 0.0,
+        1.79, -3.59,
     ),
 )  # fmt: skip
 
@@ -83,14 +84,17 @@ def rank(query: Query, shelves: Sequence[Shelf], expansions: Sequence[Expansion]
     completed = with_feedback(shelves, signals, weights.first_pass, links_of)
     for shelf, expansion, own, found in zip(shelves, expansions, signals, completed, strict=True):
         chances = expit(np.array(slopes, np.float32) @ found.evidence + constant)
-        chances[chances < _LEAST_CHANCE] = 0
+        # A word that stands in a book is found there, however far it is from the subject.
+        is_literal = own.evidence[EVIDENCE.index("is one of few with the very words")] > 0
+        chances = np.where(chances < _LEAST_CHANCE, np.float32(_LEAST_CHANCE) * is_literal, chances)
         rankings.append(Ranking(query, shelf, expansion, own, found.scores(weights.second_pass), chances))
     return rankings
 
 
 def best_sections(scores: Floats, shelf: Shelf) -> Iterator[tuple[int, float]]:
-    """Best first, each with its share of the best one's worth. One that overlaps a better one is left out.
+    """Best first, each with its share of the best one's worth.
 
+    One that overlaps a better one is left out, but a chapter is too long to stand for its sections.
     Sections lose a little for being like the first two, so that one wrong guess does not fill the top of the list.
     """
     best, left = scores.max(initial=-1e9), scores.copy()
@@ -101,6 +105,7 @@ def best_sections(scores: Floats, shelf: Shelf) -> Iterator[tuple[int, float]]:
             return
         yield section, share
         left[: section + 1][shelf.outline.end[: section + 1] > section] = -np.inf
-        left[section : shelf.outline.end[section]] = -np.inf
+        if shelf.outline.depth[section] > 0:
+            left[section : shelf.outline.end[section]] = -np.inf
         if place < _VARIED_PLACES:
             left -= _SAMENESS * np.maximum(shelf.topics @ shelf.topics[section], 0) ** 2

@@ -34,11 +34,13 @@ SIGNALS = (
     "words covered below",
     "has sections below",
     "has nearly every word of a long query",
+    "is one of few with the very words",
 )
 EVIDENCE = (
     "passage",
     "title",
     "words covered",
+    "is one of few with the very words",
     "the query is like the shelf",
     "the query is long",
     "the query is in another script",
@@ -96,6 +98,7 @@ def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
     length = outline.own_length + 10
     has_children = outline.end > outline.positions + 1
     covered_below = _best_child(covered, shelf)
+    literal = _literal_matches(query, shelf)
     values = [
         passage,
         below,
@@ -117,11 +120,13 @@ def gather_signals(query: Query, expansion: Expansion, shelf: Shelf) -> Signals:
         covered_below,
         has_children,
         np.interp(covered, [_QUOTED, 1], [0, 1]) * np.interp(len(query.words), _WORDS_OF_A_QUOTE, [0, 1]),
+        literal,
     ]
     evidence = [
         np.maximum(passage, below),
         title,
         np.maximum(covered, covered_below),
+        literal,
         np.full(len(shelf), 0 if query.vector is None else unit(shelf.passages.mean[None])[0] @ query.vector),
         np.full(len(shelf), is_long),
         # The model puts a word further from its translation if the two share no letters.
@@ -142,6 +147,15 @@ def prominence(counts: Floats, shelf: Shelf) -> Floats:
     """Query likelihood without its length term: high where a section has many of all mentions. (piece x section)"""
     tokens = max(float(shelf.outline.own_length.sum()), _LEAST_TOKENS)
     return np.asarray(np.log1p(counts * (tokens / _SMOOTHING / (counts.sum(axis=1, keepdims=True) + 1))))
+
+
+def _literal_matches(query: Query, shelf: Shelf) -> Floats:
+    """1 if a section alone has all of the query's words, less if others do too. The model knows few rare words."""
+    terms = [shelf.term(word.text) for word in query.words]
+    if None in terms:
+        return np.zeros(len(shelf), np.float32)
+    counts = (shelf.counts[terms] + shelf.title_counts[terms]).toarray().min(axis=0)
+    return np.asarray(np.sqrt(counts / max(counts.sum(), 1)))
 
 
 def _okapi(counts: Floats, sureness: Floats, shelf: Shelf) -> Floats:

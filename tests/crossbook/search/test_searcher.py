@@ -144,6 +144,14 @@ def test_a_stray_query_in_another_script_is_never_sure_of_its_results(demo, text
     assert max((hit.score for hit in demo.hits(text, "en")), default=0) < 0.5
 
 
+@pytest.mark.parametrize("word", ["Delfin", "Okonkwo", "Lakritzschnecke", "delfin okonkwo"])
+def test_a_word_that_stands_in_a_book_is_found_however_far_from_the_subject(tmp_path, word):
+    aside = "\n\nDer Delfin von Frau Okonkwo frisst eine Lakritzschnecke.\n"
+    (file := tmp_path / "book.md").write_text(demo_file("de").read_text() + aside)
+    book = read_book(file).book.model_copy(update={"id": "de"})
+    assert Library([book], encoder=load_encoder(DEFAULT_MODEL)).find(word)[0] == book.nodes()[-1].section.id
+
+
 def test_without_a_model_a_word_of_one_language_finds_the_linked_section_of_another():
     texts = {
         "Mice": "The mouse moves the pointer. A mouse has a wheel.",
@@ -193,10 +201,14 @@ def test_of_two_close_runners_up_the_one_that_is_unlike_the_first_comes_second()
     assert [at for at, _ in best_sections(np.array([5, 4.9, 2], np.float32), shelf)] == [0, 1, 2]
 
 
-def test_no_result_holds_another(demo):
-    found = demo.find("hypothesis test", "en")
-    assert len(found) > 1
-    assert not any(one.startswith(f"{other}.") for one in found for other in found)
+def test_a_result_lies_inside_no_other_but_its_chapter():
+    def section(id, *children):
+        return Section(id=id, title=id, text="Text.", sections=list(children))
+
+    chapters = [section("a", section("b", section("c")), section("d", section("e"))), section("f", section("g"))]
+    [shelf] = Library([Book(id="b", language="en", sections=chapters)]).searcher.shelves
+    scores = np.array([7, 6, 5, 3, 4, 1, 2], np.float32)
+    assert ["abcdefg"[found] for found, _ in best_sections(scores, shelf)] == ["a", "b", "e", "g"]
 
 
 def test_without_a_model_the_glossary_and_rare_words_still_find_sections(computers):
