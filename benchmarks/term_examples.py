@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple
 
 from benchmarks.ranking_examples import Shelf
 from benchmarks.subjects import BOOKS, read_subject
+from benchmarks.term_esa import aligned_sections, interpret, match_with_esa
 from crossbook.books.types import Book, Section
 from crossbook.encoder.encoder import Encoder
 from crossbook.terms.arrays import Indexes
 from crossbook.terms.entries import boil_down, likely_terms
-from crossbook.terms.esa import aligned_sections, interpret, match_with_esa
 from crossbook.terms.links import TermLink, candidates_of, choose, merge
 from crossbook.terms.matching import Matches, best_links, match
 from crossbook.terms.ranker import TermRanker

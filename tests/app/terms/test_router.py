@@ -82,6 +82,30 @@ def test_drafts_hidden_sections_and_deleted_books_give_way_to_the_next_best(api)
     eventually(lambda: target_of(api, source) == (one, "4.4"))
 
 
+def test_terms_follow_a_new_edition_of_either_book(api):
+    collection = api.new_collection()
+    source, target = f"{collection}-en", f"{collection}-de"
+    api.add_books(collection, en=chance("en"), de=chance("de"))
+    assert eventually(lambda: target_of(api, source)) == (target, "4.4")
+
+    german = chance("de")
+    next(section for section in sections_of(german) if section["id"] == "4.4")["id"] = "normal"
+    german["sections"].insert(0, {"id": "thanks", "title": "Dank", "text": "Wir danken allen Freunden."})
+    api.succeeded(api.send_book(collection, target, german))
+    assert target_of(api, source) in (None, (target, "normal"))
+    eventually(lambda: target_of(api, source) == (target, "normal"))
+
+    english = chance("en")
+    for section in sections_of(english):
+        section["text"] = "This was added later. " + section["text"]
+    api.succeeded(api.send_book(collection, source, english))
+    terms = eventually(lambda: answer(api, source, "4.2")["terms"])
+    text = api.read(f"/v1/books/{source}/sections/4.2")["text"]
+    assert text.startswith("This was added later.")
+    assert [text[term["start"] : term["end"]] for term in terms] == [term["text"] for term in terms]
+    assert "normally distributed" in [term["text"] for term in terms]
+
+
 def test_the_reader_underlines_a_handful_on_a_screen_and_each_term_once(public):
     settled(public, "demo-en", "3.6")
     prose = BeautifulSoup(public.get("/read/demo-en/3?lang=de").text, "lxml").select_one("#source .prose")

@@ -1,10 +1,10 @@
 import pytest
 
+from benchmarks.term_esa import aligned_sections, interpret, match_with_esa
 from crossbook.books.types import Book, IndexEntry, Section
 from crossbook.linking.default import storage
 from crossbook.linking.default.linker import DefaultLinker
 from crossbook.terms.entries import Entries, boil_down, likely_terms
-from crossbook.terms.esa import aligned_sections, interpret, match_with_esa
 from crossbook.terms.links import candidates_of, merge
 from crossbook.terms.matching import best_links, match
 from crossbook.terms.ranker import Regression, shipped_ranker
