@@ -8,6 +8,7 @@ docs/health.md says on which collections the measure was chosen.
 import random
 import sys
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -78,13 +79,15 @@ def report_warnings(shelf: Shelf, books: dict[str, Book], glossary_languages: fr
         links = shelf.linkers[with_glossary].link(*(shelf.whole(books[id], with_glossary) for id in (a, b)))
         return [int((~direction.weak[:, 0]).sum()) for direction in links]
 
-    def findings(ids: tuple[str, ...], with_glossary: bool = False) -> dict[str, list[Finding]]:
+    def findings(ids: tuple[str, ...], with_glossary: bool = False) -> dict[str, Sequence[Finding]]:
         counts = {}
         for a, b in combinations(range(len(ids)), 2):
             counts[a, b], counts[b, a] = linked(ids[a], ids[b], with_glossary)
         wordings = [Wording.of(shelf.whole(books[id], with_glossary)) for id in ids]
         report = assess(wordings, counts, glossary_languages if with_glossary else None)
-        return {id: health.findings for id, health in zip(ids, report, strict=True) if health.findings}
+        # A book that could not be checked is neither caught nor blamed.
+        faults = [[finding for finding in health.findings if finding != "not_checked"] for health in report]
+        return {id: found for id, found in zip(ids, faults, strict=True) if found}
 
     for subject, ids in BOOKS.items():
         print(f"  healthy {subject}: {findings(ids) or 'no warnings'}")

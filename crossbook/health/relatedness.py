@@ -14,7 +14,7 @@ _PAIRS, _FEWEST_PARTNERS = 20_000, 4
 """Spearman and chi-square need each pair apart, so a large collection is compared with an even sample of itself."""
 
 
-def relatedness(counts: sparse.csr_array) -> list[Relatedness]:
+def relatedness(counts: sparse.csr_array, on_topic: NDArray[np.bool_]) -> list[Relatedness]:
     """For at least two documents."""
     total = counts.shape[0]
     present = raised(counts, 0)
@@ -22,7 +22,7 @@ def relatedness(counts: sparse.csr_array) -> list[Relatedness]:
     sample = np.unique(np.linspace(0, total - 1, max(_PAIRS // total, _FEWEST_PARTNERS)).round().astype(int))
     partners = counts[sample].toarray()
     found = []
-    for document, belongs in enumerate(belonging(counts).tolist()):
+    for document, belongs in enumerate(belonging(counts, on_topic).tolist()):
         words, own = best_of_row(counts, document, _WORDS)
         others = partners[:, words][sample != document]
         measures = belongs, common[document], spearman(own, others).mean(), chi_square(own, others).mean()

@@ -33,12 +33,15 @@ def assess(books: Sequence[Wording], linked: Linked, glossary_languages: frozens
     for numbers in by_language.values():
         shelf = [books[number] for number in numbers]
         words = _word_counts(shelf, [sparse.csr_array(np.ones((1, len(book.outline)), np.float32)) for book in shelf])
-        wholes: Sequence[Relatedness | None] = relatedness(words) if len(shelf) > 1 else [None]
         # Without a model, links are ranked well but join books of any subject, so the words must tell.
-        kinship = _kin_by_links(books, linked, numbers) if shelf[0].with_model else _kin_by_words(words)
-        for number, whole, kin, chapters in zip(numbers, wholes, kinship, _rank_chapters(shelf), strict=True):
+        kinship = list(_kin_by_links(books, linked, numbers) if shelf[0].with_model else _kin_by_words(words))
+        on_topic = np.array([not _is_off_topic(kin) for kin in kinship])
+        wholes: Sequence[Relatedness | None] = relatedness(words, on_topic) if len(shelf) > 1 else [None]
+        for number, whole, kin, chapters in zip(numbers, wholes, kinship, _rank_chapters(shelf, on_topic), strict=True):
             coverage = None if glossary_languages is None else glossary_coverage(books[number])
             findings = list(_findings(books[number], kin, coverage, glossary_languages))
+            if len(books) > 1 and not len(kin):
+                findings.insert(0, "not_checked")
             report[number] = BookHealth(findings, whole, int(kin.sum()), len(kin), coverage, chapters)
     return [report[number] for number in range(len(books))]
 
@@ -60,13 +63,13 @@ def chapters_of(book: Wording) -> Positions:
     return np.flatnonzero(is_chapter & (lengths >= shortest)).astype(np.int32)
 
 
-def _rank_chapters(shelf: Sequence[Wording]) -> list[list[ChapterHealth]]:
+def _rank_chapters(shelf: Sequence[Wording], on_topic: NDArray[np.bool_]) -> list[list[ChapterHealth]]:
     """Among all chapters of the language, for each book."""
     positions = [chapters_of(book) for book in shelf]
     words = _word_counts(shelf, [book.outline.within[found] for book, found in zip(shelf, positions, strict=True)])
     if words.shape[0] < 2:
         return [[] for _ in shelf]
-    measured = iter(relatedness(words))
+    measured = iter(relatedness(words, np.repeat(on_topic, list(map(len, positions)))))
     return [[ChapterHealth(position, next(measured)) for position in found.tolist()] for found in positions]
 
 
@@ -97,10 +100,14 @@ def _kin_by_words(words: sparse.csr_array) -> Iterator[NDArray[np.bool_]]:
         yield np.delete(cosines, number) >= _WORD_COSINE
 
 
+def _is_off_topic(kin: NDArray[np.bool_]) -> bool:
+    return bool(kin.sum() < _FEWEST_RELATED * len(kin))
+
+
 def _findings(
     book: Wording, kin: NDArray[np.bool_], coverage: float | None, glossary_languages: frozenset[str] | None
 ) -> Iterator[Finding]:
-    if kin.sum() < _FEWEST_RELATED * len(kin):
+    if _is_off_topic(kin):
         yield "off_topic"
     if glossary_languages is not None and book.language not in glossary_languages:
         yield "glossary_lacks_language"

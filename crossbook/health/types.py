@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Finding = Literal["off_topic", "glossary_lacks_language", "glossary_barely_covers"]
+Finding = Literal["off_topic", "not_checked", "glossary_lacks_language", "glossary_barely_covers"]
 
 
 @dataclass(frozen=True, slots=True)

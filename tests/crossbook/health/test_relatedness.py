@@ -22,7 +22,7 @@ def test_chi_square_is_pearsons_for_each_token():
 
 def test_common_tokens_are_a_mean_over_the_other_documents():
     counts = sparse.csr_array(np.array([[1, 2, 3, 0], [4, 1, 0, 0], [0, 1, 0, 8]], np.float32))
-    assert [found.common_tokens for found in relatedness(counts)] == [1.5, 1.5, 1]
+    assert [found.common_tokens for found in relatedness(counts, np.ones(counts.shape[0], bool))] == [1.5, 1.5, 1]
 
 
 def test_strangers_that_resemble_each_other_still_come_last():
@@ -30,6 +30,6 @@ def test_strangers_that_resemble_each_other_still_come_last():
     subject, foreign = random.dirichlet(np.full(300, 0.1), 2)
     hosts = [random.multinomial(800, (subject + random.dirichlet(np.full(300, 0.1))) / 2) for _ in range(16)]
     counts = sparse.csr_array(np.vstack([hosts, random.multinomial(800, foreign, 4)]).astype(np.float32))
-    belonging = [found.belonging for found in relatedness(counts)]
+    belonging = [found.belonging for found in relatedness(counts, np.ones(counts.shape[0], bool))]
     assert set(np.argsort(belonging)[:4]) == {16, 17, 18, 19}
     assert np.median(belonging) == pytest.approx(0, abs=0.01)

@@ -1,9 +1,11 @@
 from itertools import permutations
 
+import pytest
+
 from crossbook.health.report import assess, chapters_of
 from crossbook.profiles.wording import Wording
 from tests.samples import sample
-from tests.wordings import baking, demo_vectors, linker, position, vectors_of, wording_of
+from tests.wordings import BAKING, baking, demo_vectors, linker, position, vectors_of, wording_of
 
 LANGUAGES = frozenset(["en", "de", "fr"])
 
@@ -23,9 +25,9 @@ def test_a_book_of_another_subject_is_warned_of_even_as_the_only_one_of_its_lang
     assert (report[2].relatedness, report[2].related_books, report[2].compared_books) == (None, 0, 2)
 
 
-def test_without_a_model_books_of_different_languages_are_not_compared():
+def test_without_a_model_books_of_different_languages_are_said_not_to_be_checked():
     report = report_on(demo_vectors("en"), vectors_of(baking("de")))
-    assert [(health.findings, health.compared_books) for health in report] == [([], 0), ([], 0)]
+    assert [(health.findings, health.compared_books) for health in report] == [(["not_checked"], 0)] * 2
 
 
 def test_the_book_that_belongs_least_in_its_language_ranks_last_and_is_warned_of_without_a_model():
@@ -34,6 +36,23 @@ def test_the_book_that_belongs_least_in_its_language_ranks_last_and_is_warned_of
     assert [health.findings for health in report] == [[], ["off_topic"], []]
     belonging = [health.relatedness.belonging for health in report]
     assert belonging[1] < -1 < min(belonging[0], belonging[2])
+
+
+@pytest.mark.parametrize("chapters", [1, 3])
+def test_the_chapters_of_an_off_topic_book_rank_last_though_they_are_most(chapters):
+    recipes = baking()
+    recipes["sections"] = [{"title": "Baking", "text": text} for text in baking_chapters(chapters)]
+    books = [vectors_of(book, model=True) for book in (recipes, baking("de"), sample("en"))]
+    ours, _, stranger = report_on(*books, model=True)
+    assert (ours.findings, stranger.findings) == ([], ["off_topic"])
+    own, foreign = ([chapter.relatedness.belonging for chapter in health.chapters] for health in (ours, stranger))
+    assert (len(own), len(foreign)) == (chapters, 6)
+    assert max(foreign) < min(own)
+
+
+def baking_chapters(count):
+    texts = [text for _, text in BAKING["en"]]
+    return [" ".join(texts[at::count] * 4) for at in range(count)]
 
 
 def test_a_foreign_chapter_ranks_last_in_a_single_book():
