@@ -77,7 +77,7 @@ def report_vocabulary(shelf: Shelf, books: dict[str, Book], glossary: Glossary, 
         shelf.whole(books[source], False),
         [book for book in books.values() if book.language == language],
     )
-    dictionaries = [induce_dictionary(vectors, shelf.whole(partner, False)) for partner in partners]
+    dictionaries = [induce_dictionary(vectors, shelf.whole(partner, False), None).learnt for partner in partners]
     lists = [
         {
             keyword.spelling: agreed_translation(
@@ -92,11 +92,13 @@ def report_vocabulary(shelf: Shelf, books: dict[str, Book], glossary: Glossary, 
     listed: defaultdict[tuple[str, ...], set[tuple[str, ...]]] = defaultdict(set)
     for concept in glossary.concepts:
         for name in concept.terms.get(vectors.language, []):
-            listed[*ours.stems(name),].update(tuple(theirs.stems(other)) for other in concept.terms.get(language, []))
+            listed[*ours.name_stems(name),].update(
+                tuple(theirs.name_stems(other)) for other in concept.terms.get(language, [])
+            )
     checked = {
-        (term, translation): tuple(theirs.stems(translation)) in expected
+        (term, translation): tuple(theirs.name_stems(translation)) in expected
         for term, translation in learnt.items()
-        if (expected := listed[*ours.stems(term),])
+        if (expected := listed[*ours.name_stems(term),])
     }
     length = np.median([sum(map(bool, entries.values())) for entries in lists])
     print(f"{source} into {language}: {len(learnt)} terms, {length:.0f} in the median section;", end=" ")

@@ -22,12 +22,11 @@ from crossbook.profiles.associates import Associates
 from crossbook.profiles.dictionary import choose_partners, induce_dictionary
 from crossbook.profiles.profiling import profile_book
 from crossbook.profiles.topics import draw_map
+from crossbook.profiles.types import VERSION
 from crossbook.profiles.wording import Wording
 from worker.context import Context
 from worker.stages import DefaultVectors, make_way
 
-_VERSION = 3
-"""Raise it with any change to the code that changes what is stored."""
 _RELEARN_AFTER = 0.25
 """The share of a language's books that may change before old profiles get new associates."""
 _VECTORS_KEPT = 16
@@ -60,7 +59,7 @@ class _Profiler:
         self.ids = sorted(self._is_draft)
         self._glossary = load_glossary(db, collection.glossary_id) if collection.glossary_id else None
         self._source = DefaultVectors(context, db, collection)
-        self._version = f"{_VERSION} {self._source.version}"
+        self._version = f"{VERSION} {self._source.version}"
         # The choice of books to learn translations from depends on which are drafts.
         drafts = [analysis for analysis in self.ids if self._is_draft[analysis]]
         self.overview_version = f"{self._version} {collection.glossary_id} {drafts}"
@@ -125,7 +124,7 @@ class _Profiler:
                 "source": source,
                 "target": target,
                 "language": partners[target],
-                "data": _json(induce_dictionary(self._vectors(source), self._vectors(target))),
+                "data": _json(induce_dictionary(self._vectors(source), self._vectors(target), self._glossary)),
             }
             for target in sorted(partners.keys() - stored)
         ]

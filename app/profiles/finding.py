@@ -1,24 +1,33 @@
 """A section's stored profile in the student's language."""
 
-from collections import defaultdict
+from dataclasses import dataclass
+from itertools import starmap
 
 import orjson
 from pydantic import TypeAdapter
-from rapidfuzz import fuzz, process
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from app.db.profiles import ConceptRow, DictionaryRow, ProfileRow
+from app.db.profiles import ConceptRow, DictionaryRow, ProfileRow, WordingRow
 from app.library import Library, Place
 from app.links.schemas import Source
 from app.profiles.schemas import SectionConcept, SectionKeyword, SectionProfile, VocabularyEntry
 from crossbook.glossaries.types import Concept
-from crossbook.profiles.types import Keyword, Profile, Translation
-from crossbook.profiles.voting import agreed_translation
+from crossbook.profiles.types import VERSION, Implied, Keyword, Profile, Translation, Usage
+from crossbook.profiles.voting import Offers, choose_translation
 
 _SHOWN = 15
-_SAME_WORD = 80
 _PROFILE = TypeAdapter(Profile)
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """Of the books in the student's language."""
+
+    offers: dict[int, Offers]
+    """By term."""
+    usual: dict[int, str]
+    """By concept, the name that they use."""
 
 
 async def find_profile(
@@ -28,7 +37,8 @@ async def find_profile(
     answer = SectionProfile(
         status="pending", language=language, section=Source(book=book.id, id=card.id, title=card.title)
     )
-    stored = await db.scalar(select(ProfileRow.data).filter_by(analysis_id=book.analysis_id, position=card.position))
+    row = select(ProfileRow.data).filter_by(analysis_id=book.analysis_id, position=card.position)
+    stored = await db.scalar(row.join(WordingRow).where(WordingRow.version.startswith(f"{VERSION} ")))
     if stored is None or book.language is None:
         return answer
     if not preview:
@@ -38,45 +48,46 @@ async def find_profile(
     profile = _PROFILE.validate_json(stored)
     keywords = [keyword for keyword in profile.keywords if shown.intersection(keyword.sections)]
     implied = profile.implied if len(shown) == len(below) else []
-    named = [keyword.concept for keyword in keywords if keyword.concept is not None]
-    concepts = await _concepts(db, library.catalog.collections[book.collection_id].glossary_id, named + implied)
-    offers = await _offers(db, library, place, language, keywords)
+    wanted = [concept for keyword in keywords for concept in keyword.concepts] + [concept for concept, _ in implied]
+    concepts = await _concepts(db, library.catalog.collections[book.collection_id].glossary_id, wanted)
+    evidence = await _evidence(db, library, place, language, keywords, implied)
 
     entries: dict[str, VocabularyEntry] = {}
     about: dict[str, SectionConcept] = {}
     for keyword in keywords:
-        concept = None if keyword.concept is None else concepts.get(keyword.concept)
-        learnt = agreed_translation(keyword.spelling, (offers or {}).get(keyword.term, []))
-        name = concept and _name(concept, language, learnt)
+        offers = evidence.offers.get(keyword.term) if evidence else None
+        choice = choose_translation(keyword, concepts, offers, book.language, language)
+        name, senses = None, keyword.concepts
+        if choice and choice.concept is not None:
+            name, senses = choice.translation, [choice.concept]
+        concept = concepts.get(senses[0]) if senses else None
         if concept:
             about.setdefault(
                 concept.id, SectionConcept(id=concept.id, term=keyword.spelling, translation=name, implied=False)
             )
-        if language != book.language and (translation := name or learnt):
+        if language != book.language and choice:
             entry = VocabularyEntry(
                 term=keyword.spelling,
-                translation=translation,
+                translation=choice.translation,
                 concept=concept.id if concept and name else None,
-                definition=concept and concept.definitions.get(language),
+                definition=concept.definitions.get(language) if concept else None,
             )
-            entries.setdefault(translation.casefold(), entry)
+            entries.setdefault(choice.translation.casefold(), entry)
     answer.keywords = [SectionKeyword(term=keyword.spelling, keyness=keyword.keyness) for keyword in keywords[:_SHOWN]]
     answer.vocabulary = list(entries.values())[:_SHOWN]
-    answer.concepts = list(about.values())[:_SHOWN] + [
-        SectionConcept(id=concept.id, term=term, translation=_name(concept, language), implied=True)
-        for concept in map(concepts.get, implied)
-        if concept and (term := _name(concept, book.language))
-    ]
-    if offers is not None and concepts.keys() >= {*named, *implied}:
+    answer.concepts = list(about.values())[:_SHOWN]
+    for number, usual in implied:
+        if (concept := concepts.get(number)) and (term := usual or _preferred(concept, book.language)):
+            theirs = evidence.usual.get(number) if evidence else None
+            name = term if language == book.language else theirs or _preferred(concept, language)
+            answer.concepts.append(SectionConcept(id=concept.id, term=term, translation=name, implied=True))
+    if evidence is not None and concepts.keys() >= set(wanted):
         answer.status = "ready"
     return answer
 
 
-def _name(concept: Concept, language: str, in_the_books: str | None = None) -> str | None:
-    """The synonym that the books use, or else the preferred one."""
-    names = concept.terms.get(language, [])
-    used = process.extractOne(in_the_books, names, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=_SAME_WORD)
-    return used[0] if used else next(iter(names), None)
+def _preferred(concept: Concept, language: str) -> str | None:
+    return next(iter(concept.terms.get(language, [])), None)
 
 
 async def _concepts(db: AsyncSession, glossary_id: int | None, positions: list[int]) -> dict[int, Concept]:
@@ -87,23 +98,27 @@ async def _concepts(db: AsyncSession, glossary_id: int | None, positions: list[i
     return {position: Concept.model_validate_json(content) for position, content in found}
 
 
-async def _offers(
-    db: AsyncSession, library: Library, place: Place, language: str, keywords: list[Keyword]
-) -> dict[int, list[Translation]] | None:
-    """Each term's translations from the books and sections that the caller may see; None while they are pending."""
-    offers: dict[int, list[Translation]] = defaultdict(list)
+async def _evidence(
+    db: AsyncSession, library: Library, place: Place, language: str, keywords: list[Keyword], implied: list[Implied]
+) -> _Evidence | None:
+    """From the books and sections that the caller may see; None while it is pending."""
     shelf = library.catalog.shelf(place.book, language, drafts=library.previews(place.book.collection_id))
     if language == place.book.language or not shelf.published:
-        return offers
+        return _Evidence({}, {})
+    evidence = _Evidence({keyword.term: Offers() for keyword in keywords}, {})
     rows = select(DictionaryRow.target, DictionaryRow.data).filter_by(source=place.book.analysis_id, language=language)
     dictionaries = (await db.execute(rows.order_by(DictionaryRow.target))).all()
     for target, data in dictionaries:
         if book := shelf.published.get(target):
             cards = (await library.service.outlines.of(book)).cards
-            dictionary = orjson.loads(data)
-            for keyword in keywords:
-                if entry := dictionary.get(str(keyword.term)):
+            learnt, listed, usual = orjson.loads(data)
+            for term, offers in evidence.offers.items():
+                offers.listed += starmap(Usage, listed.get(str(term), []))
+                if entry := learnt.get(str(term)):
                     offer = Translation(*entry)
                     if any(library.shows(book, cards[position]) for position in offer.sections):
-                        offers[keyword.term].append(offer)
-    return offers if any(target in shelf.published for target, _ in dictionaries) else None
+                        offers.learnt.append(offer)
+            for concept, _ in implied:
+                if name := usual.get(str(concept)):
+                    evidence.usual.setdefault(concept, name)
+    return evidence if any(target in shelf.published for target, _ in dictionaries) else None

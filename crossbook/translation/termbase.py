@@ -10,7 +10,7 @@ from itertools import chain
 
 from crossbook.glossaries.types import Glossary
 from crossbook.text.analysis import analyzer_for
-from crossbook.translation.tokens import fold, tokenize
+from crossbook.translation.tokens import capitals, fold, tokenize
 from crossbook.vsm.phrases import CompiledGlossary
 
 _BREAK = re.compile(r"[,;:!?()]|(?<![\dI])\.")
@@ -61,12 +61,12 @@ class Termbase:
 
     def _in_the_same_case(self, spelling: str, concepts: list[int], language: str) -> tuple[int, ...]:
         """If any are: the "t-test" is no "T-test", and "blue" no "BLUE"."""
-        stems, wanted = analyzer_for(language).name_stems, _capitals(spelling)
+        stems, wanted = analyzer_for(language).name_stems, capitals(spelling)
         same = (
             number
             for number in concepts
             for name in self.terms(number, language)
-            if _capitals(name) == wanted and stems(name) == stems(spelling)
+            if capitals(name) == wanted and stems(name) == stems(spelling)
         )
         return tuple(dict.fromkeys(same) or concepts)
 
@@ -111,11 +111,6 @@ class Termbase:
             for above in self.broader(concept):
                 below[above].append(concept)
         return below
-
-
-def _capitals(term: str) -> list[str]:
-    """Its letters and acronyms in capitals. The capital of any other word may only open a sentence."""
-    return [token.key for token in tokenize(term) if term[token.start : token.end].isupper()]
 
 
 def _words(term: str) -> list[str]:

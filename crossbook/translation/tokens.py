@@ -33,6 +33,11 @@ def fold(word: str) -> str:
     return without_accents(unicodedata.normalize("NFKC", word).casefold()).replace("’", "'")
 
 
+def capitals(term: str) -> list[str]:
+    """Its letters and acronyms in capitals. The capital of any other word may only open a sentence."""
+    return [token.key for token in tokenize(term) if term[token.start : token.end].isupper()]
+
+
 def nearest_word(key: str, known: Sequence[str]) -> str | None:
     """The known word that a typing error or an ending would explain. Short words are too easily taken for others."""
     edits = min(len(key) // _LETTERS_PER_EDIT, _MOST_EDITS)

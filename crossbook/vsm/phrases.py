@@ -45,6 +45,7 @@ class Phrases:
         """The first term that gave each phrase."""
         numbers: dict[tuple[int, ...], int] = {}
         phrases_of_concepts = []
+        in_lower_case = set()
         for terms in synonyms:
             own = []
             for term in terms:
@@ -53,7 +54,11 @@ class Phrases:
                         numbers[phrase] = len(numbers)
                         self.spellings.append(term)
                     own.append(numbers[phrase])
+                    if not term.isupper():
+                        in_lower_case.add(numbers[phrase])
             phrases_of_concepts.append(own)
+        # Some thesauri are in capitals throughout.
+        self._acronyms = set(numbers.values()) - in_lower_case if 2 * len(in_lower_case) >= len(numbers) else set()
         self.word_runs = list(numbers)
         """The words of each phrase, in order."""
         self.phrase_word_counts = _counts(self.word_runs, len(self.words))
@@ -78,6 +83,10 @@ class Phrases:
     @cached_property
     def concepts_of_phrases(self) -> list[list[int]]:
         return list(self.concept_phrases.T.tolil().rows)
+
+    def may_be_spelt(self, phrase: int, spelling: str) -> bool:
+        """An acronym needs its capitals: "aid" is not "AID"."""
+        return phrase not in self._acronyms or spelling.removesuffix("s").isupper()
 
     def number(self, stems: Iterable[str]) -> NDArray[np.int32]:
         """Each stem's number in `words`, or `OTHER`."""

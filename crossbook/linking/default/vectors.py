@@ -107,7 +107,7 @@ def build_vectors(
     stems = [[tokens.stems[word] for word in term.words] for term in terms]
     counts = count_terms(tokens, terms)
     in_texts, in_titles = counts[: len(nodes)], counts[len(nodes) :]
-    concepts, parts = _concepts(stems, glossary)
+    concepts, parts = _concepts(stems, spellings, glossary)
     return Vectors(
         digest=hashlib.sha256(ascii((book.language, tokens.texts, outline.parent.tolist())).encode()).hexdigest(),
         language=book.language,
@@ -135,7 +135,9 @@ def _paths(nodes: list[Node], titles: list[str]) -> list[str]:
     return paths
 
 
-def _concepts(stems: list[list[str]], glossary: Phrases | None) -> tuple[sparse.csr_array, sparse.csr_array]:
+def _concepts(
+    stems: list[list[str]], spellings: list[str], glossary: Phrases | None
+) -> tuple[sparse.csr_array, sparse.csr_array]:
     """The concepts that each term names, and those whose names it is a word of."""
     if glossary is None:
         return (sparse.csr_array((len(stems), 0), dtype=np.float32),) * 2
@@ -146,7 +148,9 @@ def _concepts(stems: list[list[str]], glossary: Phrases | None) -> tuple[sparse.
 
     runs = [tuple(glossary.words.get(stem, OTHER) for stem in run) for run in stems]
     phrase_of = {run: phrase for phrase, run in enumerate(glossary.word_runs)}
+    phrases = zip((phrase_of.get(run, OTHER) for run in runs), spellings, strict=True)
+    named = [phrase if glossary.may_be_spelt(phrase, spelling) else OTHER for phrase, spelling in phrases]
     return (
-        through([phrase_of.get(run, OTHER) for run in runs], glossary.concept_phrases),
+        through(named, glossary.concept_phrases),
         through([run[0] if len(run) == 1 else OTHER for run in runs], glossary.concept_words),
     )

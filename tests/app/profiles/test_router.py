@@ -53,6 +53,16 @@ def test_without_a_glossary_the_vocabulary_is_learnt_from_the_books(course):
     assert entry in answer["vocabulary"]
 
 
+def test_the_vocabulary_has_the_names_that_the_books_use_whatever_the_glossary_prefers(api, tmp_path):
+    collection, glossary = api.new_collection(), tmp_path / "glossary.csv"
+    glossary.write_text("id,en,de\na,null hypothesis,Leerannahme\nb,null hypothesis,Nullhypothese\n")
+    api.succeeded(api.send_glossary(collection, glossary))
+    api.add_books(collection, en=course_book("en"), de=course_book("de"))
+    listed = profile(api, f"{collection}-en", "5.1")["vocabulary"]
+    found = {entry["term"]: (entry["translation"], entry["concept"]) for entry in listed}
+    assert found["null hypothesis"] == ("Nullhypothese", "b")
+
+
 def test_a_hidden_section_lends_no_words_to_its_chapter_or_the_map(course):
     book = course.book("en")
 
@@ -142,4 +152,4 @@ def test_the_thesis_method_has_profiles_and_a_map_too(api):
     assert vocabulary(api, f"{collection}-en", "5.1")["null hypothesis"] == "Nullhypothese"
     assert (f"{collection}-de", "6.1") in mapped(api, collection)[1]
     health = when_ready(api, f"/v1/admin/collections/{collection}/health")
-    assert [book["warnings"] for book in health["books"]] == [[], []]
+    assert [[warning["kind"] for warning in book["warnings"]] for book in health["books"]] == [["not_checked"]] * 2

@@ -63,8 +63,8 @@ def test_a_book_that_is_one_chapter_still_has_keywords():
 def test_the_spelling_decides_between_concepts_with_one_stem():
     glossary = glossary_of("sampling", "sample", "exceedance")
     book = analysed(glossary, ("A", "Samples. " * 5 + "They exceed it. " * 5), ("B", "Other words entirely. " * 9))
-    found = {keyword.spelling: keyword.concept for keyword in profile_book(book, glossary, None)[0].keywords}
-    assert found == {"sample": 1, "exceed": None}
+    found = {keyword.spelling: keyword.concepts for keyword in profile_book(book, glossary, None)[0].keywords}
+    assert found == {"sample": [1], "exceed": []}
 
 
 @pytest.mark.parametrize(
@@ -83,13 +83,31 @@ def test_a_word_names_a_concept_in_any_inflection_but_not_by_a_shared_stem(langu
     book = Wording.of(DefaultLinker(glossary, None).prepare(Book(language=language, sections=sections)))
     [keyword] = profile_book(book, glossary, None)[0].keywords
     assert book.is_concept[keyword.term]
-    assert (keyword.spelling, keyword.concept) == ((name, 0) if is_named else (word, None))
+    assert (keyword.spelling, keyword.concepts) == ((name, [0]) if is_named else (word, []))
+
+
+@pytest.mark.parametrize(
+    ("names", "word", "named"),
+    [
+        (["AID", "mean"], "aid", []),
+        (["AID", "mean"], "AID", ["AID"]),
+        (["BLUE", "blue"], "Blue", ["blue"]),
+        (["AID", "MEAN"], "aid", ["AID"]),
+        (["T-test", "t-test"], "t-tests", ["t-test"]),
+        (["meiosis I"], "meiosis", []),
+    ],
+)
+def test_capitals_and_numbers_decide_what_a_keyword_names(names, word, named):
+    glossary = glossary_of(*names)
+    book = analysed(glossary, ("", f"{word}. " * 9), ("", "Lorem ipsum dolor. " * 9))
+    [keyword] = profile_book(book, glossary, None)[0].keywords
+    assert [names[concept] for concept in keyword.concepts] == named
 
 
 def test_a_concept_is_implied_where_its_associates_stand_without_it(taught):
     glossary, book, associates = taught
     profiles = profile_book(book, glossary, associates)
-    assert [glossary.concepts[concept].id for concept in profiles[-1].implied] == ["probability"]
+    assert [glossary.concepts[concept].id for concept, _ in profiles[-1].implied] == ["probability"]
     assert [profile.implied for profile in profiles[:-1]] == [[]] * 12
 
 
