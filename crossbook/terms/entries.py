@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from crossbook.linking.default.arrays import Floats, Positions, unit
-from crossbook.terms.arrays import Indexes, best_of_each, floats
+from crossbook.terms.arrays import Flags, Indexes, best_of_each, floats
 from crossbook.terms.links import LEAST_CONFIDENCE, Anchors
 from crossbook.terms.ranker import TermRanker
 from crossbook.terms.survey import Survey
@@ -51,6 +51,8 @@ class Entries:
     """The logarithm of its share of the book's words."""
     designators: NDArray[np.int64]
     """Their signatures."""
+    is_variant: Flags
+    """A word and then its designator, as "vitamin A" is."""
     concepts: sparse.csr_array
     """(term x concept)"""
     packed_meaning: NDArray[np.int8]
@@ -80,14 +82,16 @@ def boil_down(survey: Survey, ranker: TermRanker, least: float = LEAST_CONFIDENC
     termhood = ranker.is_term.chance(survey.of_terms())
     kept = likely_terms(termhood)
     spellings = [survey.inventory.spellings[term] for term in kept]
+    stems = [survey.inventory.stems[term] for term in kept]
     vectors = survey.meanings[kept], survey.company[kept], _letter_runs(spellings)
     meaning, company, spelling = (np.rint(rows * SCALE).astype(np.int8) for rows in vectors)
     entries = Entries(
         termhood[kept],
-        floats([survey.inventory.stems[term].count(" ") + 1 for term in kept]),
+        floats([run.count(" ") + 1 for run in stems]),
         floats(np.log([len(spelling) + 1 for spelling in spellings])),
         floats(np.log(survey.per_term(survey.is_plain)[kept] / (survey.vectors.outline.own_length.sum() + 1) + 1e-4)),
-        signatures([survey.inventory.stems[term] for term in kept]),
+        signatures(stems),
+        signatures([run.partition(" ")[2] if run.count(" ") == 1 else "" for run in stems]) != 0,
         survey.concepts[kept],
         meaning,
         company,

@@ -36,9 +36,10 @@ def match(a: Entries, b: Entries, proposed: Flags | None = None) -> tuple[Matche
     has_model = a.meaning.shape[1] > 0
     table = a.meaning @ b.meaning.T + _COMPANY * (a.company @ b.company.T) if has_model else a.spelling @ b.spelling.T
     table /= SCALE**2
-    # The model hardly tells "type 1" from "type 2".
+    # The model hardly tells "type 1" from "type 2", or "vitamin A" from "vitamin".
     marked = np.ix_(np.flatnonzero(a.designators), np.flatnonzero(b.designators))
     table[marked] *= ~contradict(a.designators[marked[0]], b.designators[marked[1]])
+    table[np.ix_(a.is_variant, b.words == 1)] = table[np.ix_(a.words == 1, b.is_variant)] = 0
     named = (a.concepts @ b.concepts.T).tocoo()
     table[named.row, named.col] += _SAME_CONCEPT * (1 if has_model else 2)
     best_of_a, best_of_b = (table.max(axis=axis, initial=0) for axis in (1, 0))

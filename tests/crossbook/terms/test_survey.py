@@ -144,6 +144,14 @@ def test_a_term_is_never_linked_to_one_with_another_number():
     assert translations(1) == {(0, "Diabète de type 1")}
 
 
+def test_a_word_is_not_translated_as_one_of_its_variants():
+    english = Surveyed(book_of(("Vitamins", "Vitamins. " * 4), ("Vitamin A", "Vitamin A. " * 4)))
+    french = Surveyed(book_of(("Vitamine A", "La vitamine A. " * 4), language="fr"))
+    found = match(english.entries, french.entries)[0]
+    pairs = zip(found.term, found.translation, strict=True)
+    assert [english.terms[ours] for ours, theirs in pairs if french.terms[theirs] == "vitamine a"] == ["vitamin a"]
+
+
 def test_nothing_links_to_a_hidden_section(pair):
     targets = sorted({link.target for _, link in links_between(*pair)})
     left = {link.target for _, link in links_between(*pair, hidden=targets[1:])}
