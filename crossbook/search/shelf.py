@@ -116,7 +116,10 @@ class Shelf:
         phrases = termbase.phrases(self.language)
         words = list(phrases.words)
         terms = np.array([self.terms.get(" ".join(words[word] for word in run), -1) for run in phrases.word_runs], int)
-        known = np.flatnonzero(terms >= 0)
+        used = np.flatnonzero(terms >= 0).tolist()
+        known = np.array(
+            [phrase for phrase in used if phrases.may_be_spelt(phrase, self.spellings[terms[phrase]])], int
+        )
         return phrases.concept_phrases @ tally(known, terms[known], (len(terms), len(self.terms)))
 
 

@@ -245,6 +245,14 @@ def test_a_concept_goes_by_the_synonym_that_the_books_use(computers):
     assert computers.searcher.termbase.label(*computers.select("mouse").concepts, "de") == ("Maus", "de")
 
 
+def test_an_everyday_word_does_not_name_an_acronym():
+    texts = {"a": "The sky is blue. A blue die is rolled.", "b": "The OLS estimate is linear. OLS is unbiased."}
+    book = Book(id="b", language="en", sections=[Section(id=id, title=id, text=text) for id, text in texts.items()])
+    terms = ["BLUE", "OLS", "estimate", "mean", "mode"]
+    library = Library([book], Glossary(concepts=[Concept(id=term, terms={"en": [term]}) for term in terms]))
+    assert library.searcher.sections_per_concept == [0, 1, 1, 0, 0]
+
+
 def test_concepts_are_joined_by_and_or_by_or(computers):
     assert computers.by_concepts("button", "mouse") == ["Mäuse"]
     assert set(computers.by_concepts("button", "mouse", match="any")) == {"Mäuse", "Tasten"}
