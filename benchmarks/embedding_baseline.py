@@ -3,17 +3,19 @@
 import argparse
 import hashlib
 import json
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+from huggingface_hub import snapshot_download
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from benchmarks.labelled_set import LabelledSet
 from crossbook.books.types import Book, Section
-from crossbook.encoder.encoder import Encoder
-from crossbook.encoder.loading import load_encoder
-from crossbook.encoder.model import DEFAULT_MODEL
+from crossbook.encoder.conversion import SOURCE_FILES, convert
+from crossbook.encoder.encoder import DESCRIPTION_FILE, FORMAT, Encoder
+from crossbook.encoder.model import DEFAULT_MODEL, DEFAULT_REVISION
 from crossbook.evaluation.measures import score
 from crossbook.evaluation.types import Rankings
 from crossbook.linking.default.arrays import unit
@@ -24,13 +26,11 @@ CACHE = user_cache_path("crossbook") / "benchmarks"
 
 
 def embedding_rankings(data: LabelledSet) -> Rankings:
-    encoder = load_encoder(DEFAULT_MODEL)
-    assert encoder
-    vectors = {id: section_vectors(book, encoder) for id, book in data.books.items()}
+    vectors = {id: section_vectors(book) for id, book in data.books.items()}
     return data.rank_by(lambda a, b: vectors[a].astype(float) @ vectors[b].T)
 
 
-def section_vectors(book: Book, encoder: Encoder) -> NDArray[np.float32]:
+def section_vectors(book: Book) -> NDArray[np.float32]:
     """The mean of the passages of each section and all below it, weighted by their words."""
     nodes = book.nodes()
     passages: list[str] = []
@@ -41,7 +41,7 @@ def section_vectors(book: Book, encoder: Encoder) -> NDArray[np.float32]:
             passages.append(passage)
             lengths.append(words + 1)
     firsts.append(len(passages))
-    weighted = encode_cached(passages, encoder) * np.array(lengths, np.float32)[:, None]
+    weighted = encode_cached(passages) * np.array(lengths, np.float32)[:, None]
     return unit(np.stack([weighted[firsts[node.position] : firsts[node.end]].sum(axis=0) for node in nodes]))
 
 
@@ -52,10 +52,20 @@ def passages_of(section: Section) -> list[tuple[str, int]]:
     return [(f"{section.title}. {' '.join(part)}", len(part)) for part in parts]
 
 
-def encode_cached(passages: list[str], encoder: Encoder) -> NDArray[np.float32]:
+@cache
+def whole_encoder() -> Encoder:
+    """The default model without thinning, which would hold the baseline back."""
+    source = snapshot_download(DEFAULT_MODEL, revision=DEFAULT_REVISION, allow_patterns=SOURCE_FILES)
+    (folder := CACHE / f"model-{FORMAT}-{DEFAULT_REVISION}").mkdir(parents=True, exist_ok=True)
+    if not (folder / DESCRIPTION_FILE).exists():
+        convert(Path(source), folder, thinned=False)
+    return Encoder(folder)
+
+
+def encode_cached(passages: list[str]) -> NDArray[np.float32]:
+    encoder = whole_encoder()
     file = CACHE / f"{hashlib.sha256(json.dumps([encoder.fingerprint, passages]).encode()).hexdigest()}.npy"
     if not file.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
         np.save(file, encoder.encode(passages))
     return np.asarray(np.load(file))
 

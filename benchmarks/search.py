@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.embedding_baseline import encode_cached, passages_of
+from benchmarks.embedding_baseline import encode_cached, passages_of, whole_encoder
 from benchmarks.search_data import (
     COLLECTIONS,
     LABELS,
@@ -23,8 +23,6 @@ from benchmarks.search_data import (
     section_ids,
 )
 from crossbook.books.types import Node
-from crossbook.encoder.loading import load_encoder
-from crossbook.encoder.model import DEFAULT_MODEL
 from crossbook.linking.default.arrays import unit
 from crossbook.text.analysis import analyzer_for
 
@@ -61,9 +59,7 @@ def bm25(shared: Path, translated: bool, case: Case) -> list[Place]:
 
 def embeddings(shared: Path, pooled: bool, case: Case) -> list[Place]:
     """Every passage of every section is encoded. A section has its best passage's cosine, or that of their mean."""
-    encoder = load_encoder(DEFAULT_MODEL)
-    assert encoder
-    [query] = encoder.encode([case.query])
+    [query] = whole_encoder().encode([case.query])
     scores = []
     for book in _books(case):
         vectors, firsts = _passages(shared, book)
@@ -85,10 +81,8 @@ def _word_counts(shared: Path, book_id: str) -> list[Counter[str]]:
 
 @cache
 def _passages(shared: Path, book_id: str) -> tuple[NDArray[np.float32], list[int]]:
-    encoder = load_encoder(DEFAULT_MODEL)
-    assert encoder
     sections = [passages_of(node.section) for node in read_book(shared, book_id).nodes()]
-    vectors = encode_cached([text for passages in sections for text, _ in passages], encoder)
+    vectors = encode_cached([text for passages in sections for text, _ in passages])
     return vectors, [0, *accumulate(map(len, sections[:-1]))]
 
 

@@ -26,7 +26,7 @@ _THINNING = {"ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283":
 """By the hash of a model's weights, because only a measurement shows what it can spare. This one is the default."""
 
 
-def convert(source: Path, target: Path) -> None:
+def convert(source: Path, target: Path, *, thinned: bool = True) -> None:
     """Raises ValueError for a model of a kind that the encoder cannot run."""
     config = _read_json(source / "config.json")
     _check_architecture(config)
@@ -45,7 +45,7 @@ def convert(source: Path, target: Path) -> None:
         epsilon=config["layer_norm_eps"],
         first_position=first_position,
         pooling=pooling,
-        thinning=_THINNING.get(weights_digest, {}) if pooling == "first" else {},
+        thinning=_THINNING.get(weights_digest, {}) if thinned and pooling == "first" else {},
     )
     network = Network(architecture, Weights(source / WEIGHTS_FILE)).build()
     # From a file of their own, the weights are mapped, and processes share them.
