@@ -22,14 +22,15 @@ def decode_text(data: bytes) -> str:
 def is_garbled(text: str) -> bool:
     """Whether it was once read in the wrong encoding: neither `ñðåäíåå` nor `GrÃ¶ÃŸe` is a language."""
     runs = _BEYOND_ASCII.findall(text, 0, _SAMPLE)
-    is_utf8 = any(_spell_utf8(runs, alphabet) for alphabet in _ALPHABETS)
+    sample, length = " ".join(runs), sum(map(len, runs))
+    is_utf8 = any(_spell_utf8(sample.encode(alphabet, "replace"), length) for alphabet in _ALPHABETS)
     return is_utf8 or 5 * sum(map(len, _ACCENTED_RUN.findall(text))) > len(text)
 
 
-def _spell_utf8(runs: list[str], alphabet: str) -> bool:
-    """Most of them, and in several ways: sound text does so now and then, as `√π` does in Mac Roman."""
-    letters = _MULTIBYTE.findall(" ".join(runs).encode(alphabet, "replace"))
-    return len(set(letters)) > 1 and sum(map(len, letters)) > 0.75 * sum(map(len, runs))
+def _spell_utf8(data: bytes, length: int) -> bool:
+    """Most of `length` bytes, and in several ways: sound text does so now and then, as `√π` does in Mac Roman."""
+    letters = _MULTIBYTE.findall(data)
+    return len(set(letters)) > 1 and sum(map(len, letters)) > 0.75 * length
 
 
 def storable(text: str) -> str:
