@@ -141,6 +141,8 @@ class CatalogCache:
         self._corrections_parser = TypeAdapter(list[CorrectionEntry])
         self._catalog: Catalog | None = None
         self._batcher = Batcher(self._refresh)
+        self._is_doubtful = False
+        reader.on_reconnect.append(self._doubt)
 
     async def current(self) -> Catalog:
         """Holds everything that was committed before this call."""
@@ -148,11 +150,16 @@ class CatalogCache:
 
     async def _refresh(self, waiting: list[None]) -> list[Catalog]:
         [(version,)] = await self._reader.rows("SELECT catalog_version FROM state")
-        if self._catalog is None or version < self._catalog.version:  # A database that was set back reuses ids.
+        # A database that was set back reuses ids and versions.
+        if self._catalog is None or self._is_doubtful or version < self._catalog.version:
+            self._catalog, self._is_doubtful = None, False
             self._catalog = await self._load(Corrections())
         elif version > self._catalog.version:
             self._catalog = await self._load(self._catalog.corrections)
         return [self._catalog] * len(waiting)
+
+    def _doubt(self) -> None:
+        self._is_doubtful = True
 
     async def _load(self, known: Corrections) -> Catalog:
         [(content, newer, ids)] = await self._reader.rows(_LOAD, known.newest)

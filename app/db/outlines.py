@@ -59,6 +59,7 @@ class OutlineCache:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._versions_of = lru_cache(_CACHED_BOOKS)(lambda book_id: self._versions())
+        reader.on_reconnect.append(self._versions_of.cache_clear)
 
     async def of(self, book: BookEntry) -> Outline:
         if book.analysis_id is None or book.edition_id is None:

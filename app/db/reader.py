@@ -18,7 +18,10 @@ class Reader:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._connection: psycopg.AsyncConnection[Any] | None = None
+        self._has_connected = False
         self._turn = asyncio.Lock()
+        self.on_reconnect: list[Callable[[], None]] = []
+        """What was read earlier is to be forgotten: a standby or a restored database may give its ids to other rows."""
 
     async def rows(self, query: LiteralString, *parameters: object) -> list[Any]:
         async with self._turn:
@@ -29,6 +32,10 @@ class Reader:
                     # It may have died long ago, in a restart or at a firewall; a new one decides.
                     await self.close()
             self._connection = await psycopg.AsyncConnection.connect(autocommit=True, **self._database.parameters)
+            if self._has_connected:
+                for forget in self.on_reconnect:
+                    forget()
+            self._has_connected = True
             return await _fetch(self._connection, query, parameters)
 
     async def close(self) -> None:

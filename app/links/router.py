@@ -1,14 +1,17 @@
 """Answers are written as plain JSON, not through their response models, which would cost more than the lookup."""
 
 import asyncio
+from dataclasses import replace
 from typing import Annotated, Any
 
 import orjson
 from fastapi import APIRouter, Query, Response
 
 from app.access import Anyone
+from app.db.tables import Role
 from app.fields import BookId, SectionId
-from app.library import Library, Place
+from app.library import Caller, Library, Place
+from app.links.answers import question_of
 from app.links.finding import Found, find_links
 from app.links.schemas import BookLinks, BookLinksQuery, LinksQuery, SectionLinks
 from app.paging import page_of
@@ -30,9 +33,11 @@ async def get_section_links(
     place = await library.section(source, section)
     if query.preview or query.book is not None:  # These depend on who asks.
         return _json(await _section_links(library, place, query))
-    answers, question = library.service.answers, (source.id, place.card.position, query.lang, query.limit, query.all)
+    answers, question = library.service.answers, question_of(source.id, place.card.position, query)
     if (answer := answers.get(library.catalog, question)) is None:
-        answer = orjson.dumps(await _section_links(library, place, query))
+        # Others will get this answer, so it is found with no more rights than any of them has.
+        student = replace(library, caller=Caller(Role.READER, frozenset([source.collection_id])))
+        answer = orjson.dumps(await _section_links(student, place, query))
         answers.keep(library.catalog, question, answer)
     return Response(answer, media_type=_JSON)
 
