@@ -11,6 +11,7 @@ from app.db.connection import Database
 from app.db.links import LinkStore
 from app.db.outlines import OutlineCache
 from app.db.reader import Reader
+from app.db.strays import StrayCache
 from app.keys.secrets import key_digest
 from app.links.answers import AnswerCache
 from app.settings import Settings
@@ -25,6 +26,7 @@ class Service:
         self.sessions = async_sessionmaker(self.engine, expire_on_commit=False)
         self.catalog = CatalogCache(self.reader)
         self.outlines = OutlineCache(self.reader)
+        self.strays = StrayCache(self.reader)
         self.links = LinkStore(self.reader)
         self.answers = AnswerCache()
 

@@ -130,6 +130,7 @@ def _pdf():
     section("1.1 Aufgaben", 1, SHOWN_INK)
     section("1.2 Lösungen", 1, HIDDEN_INK)
     section("1.3 Ausblick", 1, SHOWN_INK)
+    pdf.lines("The next page has the figure:")
     pdf.turn()
     pdf.canvas.setFillColorRGB(0, 0, 1)
     pdf.canvas.rect(72, 400, 300, 300, stroke=0, fill=1)

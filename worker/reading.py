@@ -1,6 +1,7 @@
 """Turn a job's upload into an edition or a glossary, and propose it to its collection."""
 
 import hashlib
+import json
 import tempfile
 from collections.abc import Callable
 from dataclasses import asdict
@@ -47,6 +48,8 @@ def _read_book(context: Context, job: JobRow, path: Path, name: str) -> None:
         # The file counts too, because a PDF's pages are shown from it.
         digest = hashlib.file_digest(file, "sha256") if is_pdf else hashlib.sha256()
     digest.update(book.model_dump_json(exclude={"id"}).encode())
+    strays = [asdict(stray) for stray in imported.strays]
+    digest.update(json.dumps(strays).encode())
     with context.sessions.begin() as db:
         latest = _latest_edition(db, job)
         unchanged = latest is not None and latest.digest == digest.hexdigest()
@@ -62,7 +65,7 @@ def _read_book(context: Context, job: JobRow, path: Path, name: str) -> None:
                 digest=digest.hexdigest(),
                 file_id=job.file_id,
                 is_pdf=is_pdf,
-                strays=[asdict(stray) for stray in imported.strays],
+                strays=strays,
                 warnings=imported.warnings,
             )
             store_edition(db, edition, book, succession.identities)

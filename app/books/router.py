@@ -8,6 +8,7 @@ from sqlalchemy import select
 from app.access import Anyone, Teacher, admin_router
 from app.books.changes import remove_book, set_draft, upload_book
 from app.books.schemas import BookChange, BookDetail, BookSummary, SectionDetail, section_trees
+from app.books.strays import loose_texts
 from app.db.tables import EditionRow, SectionRow
 from app.fields import BookId, Language, NewId, SectionId, Title
 from app.jobs.queueing import MAX_UPLOAD_BYTES
@@ -59,7 +60,7 @@ async def get_section(book: BookId, section: SectionId, library: Anyone, db: Tra
         book=place.book.id,
         language=place.book.language,
         path=card.path,
-        text=text,
+        text=text + (await loose_texts(library, place)).get(card.position, ""),
         html=html,
         page_labels=(first_label, last_label) if first_label and last_label else None,
         **dict(section_trees(below)[0]),

@@ -26,8 +26,7 @@ def evaluate(labels_file: Path, folder: Path, glossary: Path | None, method: str
     0 (unrelated) to 3 (the same topic); from 2 up, a link is a match. Leave target_section empty to say that a
     section has no counterpart.
     """
-    from app.cli.terminal import progress_bar, warn
-    from crossbook.books.reading import read_book
+    from app.cli.terminal import progress_bar, read_with_progress, warn
     from crossbook.evaluation.books import find_books, lost_zeros
     from crossbook.evaluation.labels import read_labels
     from crossbook.evaluation.measures import estimate
@@ -36,12 +35,7 @@ def evaluate(labels_file: Path, folder: Path, glossary: Path | None, method: str
     labels = read_labels(labels_file)
     files = find_books(labels, folder)
     linker = linker_from_options(method, glossary)
-    books = {}
-    for id, file in files.items():
-        with progress_bar(f"Reading {file.name}") as progress:
-            imported = read_book(file, progress=progress)
-        warn(imported.warnings)
-        books[id] = imported.book
+    books = {id: read_with_progress(file).book for id, file in files.items()}
     if labels_file.suffix.lower() != ".json":
         warn(lost_zeros(labels, books))
     with progress_bar("Linking") as progress:

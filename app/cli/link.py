@@ -24,17 +24,13 @@ def link(files: tuple[Path, ...], glossary: Path | None, method: str, out: str) 
     if Path(out).exists() and any(path and path.samefile(out) for path in (*files, glossary)):
         raise click.BadParameter(f"{out} is one of the inputs.", param_hint="--out")
 
-    from app.cli.terminal import progress_bar, warn
-    from crossbook.books.reading import read_book
+    from app.cli.terminal import progress_bar, read_with_progress, warn
     from crossbook.books.types import Book
     from crossbook.linking.batch import link_lines
 
     books: dict[str, Book] = {}
     for file in files:
-        with progress_bar(f"Reading {file.name}") as progress:
-            imported = read_book(file, progress=progress)
-        warn(imported.warnings)
-        book = imported.book
+        book = read_with_progress(file).book
         if book.id in books:  # One book in two formats, say.
             book.id = file.name if file.name not in books else f"{book.id}-{len(books) + 1}"
             warn([f"Another book has the same id as {file}, which is called {book.id} here."])

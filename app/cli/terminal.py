@@ -3,10 +3,15 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
 from crossbook.progress import Progress
+
+if TYPE_CHECKING:
+    from crossbook.books.types import Imported
 
 
 @contextmanager
@@ -18,6 +23,16 @@ def progress_bar(label: str) -> Iterator[Progress]:
             bar.update(max(0.0, min(share, 0.9999) - bar.n))
 
         yield show
+
+
+def read_with_progress(file: Path, language: str | None = None, title: str | None = None) -> "Imported":
+    """Also shows the warnings."""
+    from crossbook.books.reading import read_book
+
+    with progress_bar(f"Reading {file.name}") as progress:
+        imported = read_book(file, language=language, title=title, progress=progress)
+    warn(imported.warnings)
+    return imported
 
 
 def warn(warnings: Iterable[str]) -> None:

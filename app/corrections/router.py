@@ -3,6 +3,7 @@ from typing import Annotated
 from fastapi import Query
 
 from app.access import Teacher, admin_router
+from app.books.strays import Doubts, doubts_about
 from app.corrections.changes import correct, correction_page, corrections_in, undo_correction
 from app.corrections.hiding import forget_gone_sections, hidden_sections, hide_section, show_section
 from app.corrections.schemas import Correction, CorrectionRequest, TrackedSection
@@ -43,7 +44,10 @@ async def delete_correction(id: RowId, library: Teacher, db: Transaction) -> Non
 
 @router.put("/books/{book}/sections/{section}/hidden", status_code=204)
 async def put_hidden(book: BookId, section: SectionId, library: Teacher, db: Transaction) -> None:
-    """Hide the section, with all below it, from students: from links, search and the reader."""
+    """Hide the section, with all below it, from students: from links, search and the reader.
+
+    A PDF does not always say which section a picture belongs to. Afterwards, see the book's `doubtful-pages`.
+    """
     await hide_section(db, await library.section(library.managed_book(book), section))
 
 
@@ -51,6 +55,12 @@ async def put_hidden(book: BookId, section: SectionId, library: Teacher, db: Tra
 async def delete_hidden(book: BookId, section: SectionId, library: Teacher, db: Transaction) -> None:
     """Show it again. Sections below it that were hidden by themselves stay hidden."""
     await show_section(db, await library.section(library.managed_book(book), section))
+
+
+@router.get("/books/{book}/doubtful-pages")
+async def get_doubtful_pages(book: BookId, library: Teacher) -> Doubts:
+    """The pages of a PDF, from 1, with a picture or note that may belong to a hidden section or to a visible one."""
+    return await doubts_about(library, library.managed_book(book))
 
 
 @router.get("/collections/{id}/hidden")

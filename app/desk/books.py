@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from app.books.changes import remove_book, set_draft
+from app.books.strays import doubts_about
 from app.corrections.hiding import hide_section, show_section
 from app.coverage.counterparts import find_counterparts
 from app.db.catalog import BookEntry
@@ -40,6 +41,7 @@ async def show_book(
         collection=library.collection(book.collection_id),
         book=book,
         warnings=await _warnings(db, book),
+        doubts=await doubts_about(library, book),
         found=found,
         outline=outline,
         cards=cards,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Form, Query, Response
 
+from app.books.strays import doubts_about
 from app.corrections.changes import correct, undo_correction
 from app.corrections.schemas import CorrectionRequest, GivenId
 from app.corrections.tracking import place_of
@@ -51,6 +52,7 @@ async def show_review(id: str, section: str, visit: Visitor) -> Response:
         source=source,
         step=SECTIONS_PER_PAGE,
         content=await content_of(visit, source, as_text=False),
+        doubts=await doubts_about(library, source.book),
         languages=languages,
         language=language,
         review=await _review(library, source, language) if language else None,

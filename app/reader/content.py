@@ -8,6 +8,7 @@ from cachetools import LRUCache
 from markupsafe import Markup, escape
 from sqlalchemy import func, select
 
+from app.books.strays import loose_texts
 from app.db.outlines import Card
 from app.db.tables import EditionRow, SectionRow
 from app.library import Library, Place
@@ -61,6 +62,10 @@ async def content_of(visit: Visit, place: Place, *, as_text: bool) -> Content:
     below = [card for card in place.outline.cards[top.position : top.end] if library.shows(book, card)]
     html, page_labels = await _fitting_html(library, place, below[:MAX_SECTIONS])
     shown = below[: len(html)]
+    loose = await loose_texts(library, place)
+    for at, card in enumerate(shown):
+        if card.position in loose:
+            html[at] += section_html(Section(text=loose[card.position]))
     cuttings = {} if as_text else await cuttings_of(library, place, shown)
     parts = [
         Part(card, _with_addresses(visit, book.id, card, own), cuttings.get(card.position))

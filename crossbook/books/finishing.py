@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from pathlib import PurePath
 
 from crossbook.books import limits
@@ -43,7 +44,8 @@ def finish(imported: Imported, name: str) -> Imported:
         section.html = clean_html(clean_text(section.html), cleaner) if section.html else None
     book.page_labels = [clean_title(label) for label in book.page_labels]
     book.index = _known_entries(book.index, {section.id for section in sections})
-    return Imported(book, [clean_text(warning) for warning in warnings], imported.strays)
+    strays = [replace(stray, text=clean_text(stray.text).strip()) for stray in imported.strays]
+    return Imported(book, [clean_text(warning) for warning in warnings], strays)
 
 
 def check_size(book: Book, name: str) -> None:

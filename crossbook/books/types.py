@@ -84,6 +84,12 @@ class Stray:
     bottom: float
     owners: tuple[int, ...]
     """The positions of the sections that it may belong to. Empty if it may tell of any, as the contents do."""
+    printed_in: int | None = None
+    """The position of the section in whose stretch of the book it stands."""
+    text: str = ""
+    """Its words, if it has several possible owners. They are then in no section's text, which all would see."""
+    seems_in_place: bool = False
+    """It is taken for a part of the section that it is printed in, although the file does not rule the others out."""
 
 
 @dataclass(frozen=True, slots=True)

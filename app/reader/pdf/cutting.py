@@ -30,7 +30,7 @@ class Cutter:
         self._blanks = [
             stray
             for stray in strays
-            if stray.page in sheets
+            if stray.page in sheets and not stray.seems_in_place
             if not stray.owners or positions.intersection(stray.owners)
         ]
         self._indivisible = {

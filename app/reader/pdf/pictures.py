@@ -11,19 +11,15 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from cachetools import LRUCache, TTLCache
-from pydantic import TypeAdapter
-from sqlalchemy import select
 
 from app.db.files import save_file
 from app.db.outlines import Card
-from app.db.tables import EditionRow
 from app.library import Library, Place
 from app.reader.pdf.copies import new_copy
 from app.reader.pdf.cutting import Cutter, own_pages
 from app.reader.pdf.types import Cutting, Sheet
 from app.service import Service
 from crossbook.books.limits import MEGABYTE
-from crossbook.books.types import Stray
 from crossbook.errors import InputError
 from crossbook.isolation import run_isolated
 from crossbook.progress import Progress
@@ -47,7 +43,6 @@ class _Pdf:
 _children = ThreadPoolExecutor(2, "pdf")
 _pdfs: LRUCache[int, _Pdf] = LRUCache(2048 * MEGABYTE, lambda pdf: max(pdf.size, 16 * MEGABYTE))
 _pictures: LRUCache[tuple[int, Cutting], bytes] = LRUCache(64 * MEGABYTE, len)
-_strays: LRUCache[int | None, list[Stray]] = LRUCache(200)
 _running: dict[Hashable, asyncio.Future[Any]] = {}
 _failures: TTLCache[Hashable, str] = TTLCache(1000, ttl=300)
 # The service freezes its modules out of garbage collection, so the files would outlive it.
@@ -66,7 +61,7 @@ async def cuttings_of(library: Library, place: Place, cards: list[Card]) -> dict
         _logger.warning("Pages of %s are shown as text: %s", place.book.id, error)
         return {}
     withheld = [card for card in outline if not library.shows(place.book, card)]
-    strays = await _strays_of(library.service, place.book.edition_id) if withheld else []
+    strays = await library.service.strays.of(place.book) if withheld else []
     cutter = Cutter(outline, sheets, withheld, strays)
     found: dict[int, list[Cutting]] = {}
     seen: set[Cutting] = set()
@@ -87,14 +82,6 @@ async def picture_of(service: Service, file_id: int, cutting: Cutting) -> bytes:
         return picture
 
     return _pictures.get((file_id, cutting)) or await _once((file_id, cutting), make)
-
-
-async def _strays_of(service: Service, edition_id: int | None) -> list[Stray]:
-    if (strays := _strays.get(edition_id)) is None:
-        async with service.sessions.begin() as db:
-            stored = await db.scalar(select(EditionRow.strays).filter_by(id=edition_id))
-        strays = _strays[edition_id] = TypeAdapter(list[Stray]).validate_python(stored)
-    return strays
 
 
 async def _pdf(service: Service, file_id: int) -> _Pdf:

@@ -15,6 +15,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from crossbook.books.pdf.characters import ACCENTS, RIGHT_TO_LEFT_WORD, WORD, accented, mend_characters
+from crossbook.books.pdf.graphics import read_graphics
 from crossbook.books.pdf.types import Line, Page, Style
 
 # PDFium puts U+FFFE for a hyphen at the end of a line, and no line break after it.
@@ -37,6 +38,7 @@ def extract_page(document: pdfium.PdfDocument, index: int) -> Page:
 
 class _Characters:
     def __init__(self, page: pdfium.PdfPage, index: int) -> None:
+        self._page = page
         self._index = index
         self._bounds = page.get_bbox()
         self._textpage = page.get_textpage()
@@ -63,7 +65,9 @@ class _Characters:
             if line and not (lines and _absorb(lines[-1], line)):
                 lines.append(line)
         recognised = bool(lines) and self._is_invisible(self._spans[len(self._spans) // 2][0])
-        return Page(self._width, self._height, lines, recognised)
+        to_place = pdfium.PdfMatrix(self._cos, self._sin, self._sin, -self._cos, -self._left, -self._top)
+        graphics = read_graphics(self._page, to_place, self._width * self._height)
+        return Page(self._width, self._height, lines, recognised, graphics)
 
     def _is_invisible(self, i: int) -> bool:
         mode: int = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self._handle, i))

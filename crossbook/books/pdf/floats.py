@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from crossbook.books.pdf.body import Body
-from crossbook.books.pdf.types import Heading, Line, Page
+from crossbook.books.pdf.text_area import TextArea
+from crossbook.books.pdf.types import Block, Line, Page
 
 _KINDS = (
     "fig|tab|abb|afb|ill|ilu|cua|qua|gra|grá|dia|cha|exh|pla|lis|alg|box|bil|kuv|tau|rys|ryc|obr|sli|şek|joo"
@@ -26,11 +27,7 @@ class Float:
     """The start of its label, such as `fig`."""
     number: str
     caption: Line
-    lines: list[Line]
-    left: float
-    top: float
-    right: float
-    bottom: float
+    block: Block
 
     def is_named_in(self, text: str) -> bool:
         """As in `Fig. 3` or `figures 2 and 3`."""
@@ -53,22 +50,16 @@ class _Caption:
     """The other lines of its column, nearest first."""
 
 
-def find_floats(body: Body, pages: list[Page], headings: list[Heading], dropped: set[int]) -> list[Float]:
-    return _Finder(body, pages, headings, dropped).floats()
+def find_floats(body: Body, pages: list[Page], area: TextArea, dropped: set[int]) -> list[Float]:
+    return _Finder(body, pages, area, dropped).floats()
 
 
 class _Finder:
-    def __init__(self, body: Body, pages: list[Page], headings: list[Heading], dropped: set[int]) -> None:
+    def __init__(self, body: Body, pages: list[Page], area: TextArea, dropped: set[int]) -> None:
         self._body = body
         self._pages = pages
+        self._area = area
         self._size = body.style.size
-        self._headings = {line for heading in headings for line in body.lines[heading.start : heading.end]}
-        prose = [line for line in body.lines if line.style == body.style and len(line.text) > 30] or body.lines
-        lefts = Counter(round(line.left) for line in prose)
-        self._margins = {
-            left + step for left, count in lefts.items() if count > 0.1 * len(prose) for step in (-1, 0, 1)
-        }
-        self._top, self._bottom = min(line.top for line in prose), max(line.bottom for line in prose)
         self._captions = self._find_captions(dropped)
         self._in_captions = {line for caption in self._captions for line in caption.lines}
 
@@ -79,8 +70,8 @@ class _Finder:
             over = caption.lines[0].top - self._reach(caption, upwards=True, to_edge=True)[1]
             under = self._reach(caption, upwards=False, to_edge=True)[1] - caption.lines[-1].bottom
             over, under = (
-                min(over, caption.lines[0].top - self._top),
-                min(under, self._bottom - caption.lines[-1].bottom),
+                min(over, caption.lines[0].top - self._area.top),
+                min(under, self._area.bottom - caption.lines[-1].bottom),
             )
             votes[caption.kind] += 1 if over > under else -1
         found = (self._float(caption, upwards=votes[caption.kind] > 0) for caption in self._captions)
@@ -100,7 +91,8 @@ class _Finder:
         in_order = [
             line for position in self._body.on_page(first.page) if (line := self._body.lines[position]) in lines
         ]
-        return Float(caption.kind, caption.number, first, in_order, caption.left, top, caption.right, bottom)
+        block = Block(first.page, caption.left, top, caption.right, bottom, in_order)
+        return Float(caption.kind, caption.number, first, block)
 
     def _reach(self, caption: _Caption, upwards: bool, to_edge: bool) -> tuple[list[Line], float]:
         """The lines on one side that are the float's, and where it ends. Towards the text, a gap ends it too."""
@@ -108,21 +100,14 @@ class _Finder:
         content: list[Line] = []
         for line in caption.above if upwards else caption.below:
             apart = abs(line.baseline - last.baseline) > (_APART if content else 2 * _APART) * self._size
-            ends = line in self._in_captions or line in self._headings or self._is_at_margin(line)
+            ends = line in self._in_captions or line in self._area.headings or self._area.is_at_margin(line)
             if ends or (apart and (self._is_text(line) if to_edge else abs(line.size - self._size) < 0.3)):
                 return content, line.bottom if upwards else line.top
             content.append(last := line)
         return content, 0 if upwards else self._pages[last.page].height
 
-    def _is_at_margin(self, line: Line) -> bool:
-        return line.style == self._body.style and round(line.left) in self._margins
-
     def _is_text(self, line: Line) -> bool:
-        """A heading or prose. A table's row has wide gaps."""
-        if line in self._in_captions:
-            return False
-        is_dense = len(line.text) > 50 and line.right - line.left < 0.55 * self._size * len(line.text)
-        return line in self._headings or self._is_at_margin(line) or (is_dense and abs(line.size - self._size) < 0.3)
+        return line not in self._in_captions and self._area.is_text(line)
 
     def _find_captions(self, dropped: set[int]) -> list[_Caption]:
         """A sentence may start a line with `Figure 3.` too, but lacks the gap before it, or the book's usual sign."""
@@ -130,8 +115,8 @@ class _Finder:
         found = [
             (position, match)
             for position, line in enumerate(lines)
-            if (match := _CAPTION.match(line.text)) and position not in dropped and line not in self._headings
-            if not (self._body.continues(position) and self._is_at_margin(lines[position - 1]))
+            if (match := _CAPTION.match(line.text)) and position not in dropped and line not in self._area.headings
+            if not (self._body.continues(position) and self._area.is_at_margin(lines[position - 1]))
         ]
         signs = Counter((match[1].lower(), match[3]) for _, match in found)
         usual = dict(kind_and_sign for kind_and_sign, _ in reversed(signs.most_common()))
@@ -150,7 +135,7 @@ class _Finder:
             key=lambda line: line.baseline,
         )
         width = self._pages[first.page].width
-        gutter = min((line.left for line in others if line.left > 0.4 * width and self._is_at_margin(line)), default=0)
+        gutter = self._area.gutter(others, width)
         left, right = 0.0, width
         if gutter and first.left >= gutter - 2:
             left = gutter - 2

@@ -1,7 +1,7 @@
 """Cutting the book's lines into sections at its headings."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from crossbook.books import tree
@@ -27,14 +27,17 @@ class Cut:
 def cut_at_headings(
     headings: list[Heading], body: Body, pages: list[Page], dropped: set[int], paragraphs: Paragraphs, *, is_deck: bool
 ) -> tuple[list[Cut], list[Stray]]:
-    """The text of a float or footnote goes to the section that refers to it, wherever it is printed."""
+    """The text of a float or footnote goes to the section that refers to it, wherever it is printed.
+
+    If that may be any of several, it stays with the stray, so that it can be hidden with each.
+    """
     levels = {level: rank for rank, level in enumerate(sorted({heading.level for heading in headings}))}
     front = [body.lines[position] for position in range(headings[0].start) if position not in dropped]
     if sum(len(line.text.split()) for line in front if not body.stands_out(line)) >= _MIN_FRONT_MATTER:
         # At the deepest level, it takes no chapter for its child.
         headings = [Heading(0, 0, front[0].page, "", body.style, level=max(levels)), *headings]
     asides = [] if is_deck else find_asides(headings, body, pages, dropped)
-    homes = {line: aside for aside in asides if aside.home is not None for line in aside.lines}
+    taken = {line: aside for aside in asides for line in aside.lines}
     cuts = []
     for heading, stop in zip(headings, [*(h.start for h in headings[1:]), len(body.lines)], strict=True):
         lines = [body.lines[position] for position in range(heading.end, stop) if position not in dropped]
@@ -44,16 +47,18 @@ def cut_at_headings(
         on_page = [line.top for line in shown[: max(heading.end - heading.start, 1)] if line.page == heading.page]
         section = Section(
             title=paragraphs.spelling.join(heading.title.split("\n")),
-            text=paragraphs.text([line for line in lines if line not in homes]),
+            text=paragraphs.text([line for line in lines if line not in taken]),
             pages=(heading.page + 1, max(heading.page, last_page) + 1),
             top=0 if is_deck else round(min(max(min(on_page, default=0) / pages[heading.page].height, 0), 1), 4),
         )
         cuts.append(Cut(tree.Heading(levels[heading.level], section, heading.number), lines))
+    strays = []
     for aside in asides:
-        if aside.home is not None:
-            section = cuts[aside.home].heading.section
-            section.text += "\n\n" + paragraphs.text([line for line in aside.lines if homes[line] is aside])
-    return cuts, [aside.place for aside in asides]
+        text = paragraphs.text([line for line in aside.lines if taken[line] is aside])
+        if len(aside.place.owners) == 1:
+            cuts[aside.place.owners[0]].heading.section.text += "\n\n" + text
+        strays.append(aside.place if len(aside.place.owners) == 1 else replace(aside.place, text=text))
+    return cuts, strays
 
 
 def cut_at_pages(body: Body, dropped: set[int], paragraphs: Paragraphs) -> list[Section]:

@@ -36,6 +36,26 @@ class Line:
         return self.baseline + 0.3 * self.style.size
 
 
+class Graphic(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+    is_placed: bool
+    """An image or an included drawing, as against a single line or shape."""
+
+
+class Block(NamedTuple):
+    """A part of a page, and the lines in it."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+    lines: list[Line]
+
+
 @dataclass(slots=True)
 class Page:
     width: float
@@ -43,6 +63,7 @@ class Page:
     lines: list[Line]
     recognised: bool = False
     """Whether its text is the invisible layer that OCR puts on a scan."""
+    graphics: list[Graphic] = field(default_factory=list)
     running: list[Line] = field(default_factory=list)
     """Its running heads and page number, once they are taken from `lines`."""
 

@@ -112,6 +112,59 @@ def test_what_is_printed_of_a_hidden_section_outside_its_stretch_is_hidden_with_
     assert pages_with_red() == [False] * 5
 
 
+def solutions_and_a_picture(api, last_words):
+    """Section 3 prints a red picture and a note, both without a sign of their owner. Section 2 is short."""
+    pdf = Pdf()
+    for title in ("1 Means", "2 Solutions", "3 Outlook"):
+        pdf.heading(title, level=0)
+        pdf.prose(sentences=15)
+    pdf.lines(f"The heights of the second sample grow with the years, {last_words}")
+    pdf.put(f"1{SECRET}.", 72, pdf.y + 20, size=8)
+    pdf.turn()
+    pdf.canvas.setFillColorRGB(1, 0, 0)
+    pdf.canvas.rect(150, HEIGHT - 200, 300, 100, stroke=0, fill=1)
+    pdf.canvas.setFillColorRGB(0, 0, 0)
+    pdf.y = 220
+    pdf.prose()
+    collection = api.new_collection(public=True)
+    api.add_books(collection, en=("book.pdf", pdf.save()))
+    return f"{collection}-en"
+
+
+def shown_in_section_3(client, book):
+    """Whether it has the picture, and the note on its page, as text, and in the API."""
+    answers = [client.get(f"/read/{book}/3{query}") for query in ("", "?text=1")]
+    answers.append(client.get(f"/v1/books/{book}/sections/3"))
+    return HIDDEN_INK in colours(client.get(f"/read/{book}/3/pages/2").content), {SECRET in a.text for a in answers}
+
+
+def test_a_picture_and_a_note_of_no_clear_owner_are_hidden_with_any_section_that_may_own_them(api, public):
+    book = solutions_and_a_picture(api, "as was said.")
+    assert shown_in_section_3(public, book) == (True, {True})
+
+    api.put(f"/v1/admin/books/{book}/sections/2/hidden")
+
+    assert shown_in_section_3(public, book) == (False, {False})
+    assert SECRET in api.read(f"/v1/books/{book}/sections/3")["text"]
+    assert api.read(f"/v1/admin/books/{book}/doubtful-pages") == {"left_visible": [], "painted_over": [1, 2]}
+
+
+def test_a_teacher_who_hides_a_section_is_told_of_a_picture_that_stays_visible(api, public):
+    book = solutions_and_a_picture(api, "as follows:")
+    desk = Api(api.url, None)
+    desk.post("/desk/sign-in", data={"key": ADMIN_KEY})
+
+    def told():
+        pages = [desk.get(f"/desk/books/{book}{rest}").text for rest in ("", "/sections/2")]
+        [notice] = {BeautifulSoup(page, "lxml").select_one("#hiding-limits").text for page in pages}
+        return notice
+
+    assert "which section a picture belongs to" in told() and "page 2" not in told()
+    api.put(f"/v1/admin/books/{book}/sections/2/hidden")
+    assert shown_in_section_3(public, book) == (True, {False})
+    assert "still see a picture or table on page 2" in told()
+
+
 def test_columns_shared_with_a_hidden_section_are_shown_as_text(shelf, student):
     page = student(shelf.page("de", "2"))
     assert cuttings(page) == []

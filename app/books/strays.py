@@ -1,0 +1,35 @@
+"""What hiding a section of a PDF does to floats and footnotes whose owner is not sure."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from app.db.catalog import BookEntry
+from app.library import Library, Place
+
+
+@dataclass(frozen=True, slots=True)
+class Doubts:
+    """The pages on which a section that students see prints something that may belong to a hidden one."""
+
+    left_visible: list[int]
+    painted_over: list[int]
+
+
+async def doubts_about(library: Library, book: BookEntry) -> Doubts:
+    cards = (await library.service.outlines.of(book)).cards
+    pages = defaultdict(set)
+    for stray in await library.service.strays.of(book) if book.hidden else []:
+        is_visible = stray.printed_in is not None and not cards[stray.printed_in].hidden
+        if is_visible and len(stray.owners) > 1 and any(cards[owner].hidden for owner in stray.owners):
+            pages[stray.seems_in_place].add(stray.page)
+    return Doubts(left_visible=sorted(pages[True]), painted_over=sorted(pages[False]))
+
+
+async def loose_texts(library: Library, place: Place) -> dict[int, str]:
+    """By position, what follows a section's text: the captions and notes in it, if all their owners may be seen."""
+    texts: dict[int, str] = defaultdict(str)
+    for stray in await library.service.strays.of(place.book):
+        owners = (place.outline.cards[owner] for owner in stray.owners)
+        if stray.text and stray.printed_in is not None and all(library.shows(place.book, card) for card in owners):
+            texts[stray.printed_in] += f"\n\n{stray.text}"
+    return texts
