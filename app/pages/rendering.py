@@ -4,6 +4,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from app.jobs.wording import in_language
 from app.pages import FEATURES
 from app.pages.assets import assets
 from app.pages.strings import INTERFACE_LANGUAGES
@@ -35,7 +36,7 @@ templates = Environment(
 )
 templates.globals |= {"lang_attributes": lang_attributes, "language_name": language_name}
 templates.globals["interface_languages"] = INTERFACE_LANGUAGES
-templates.filters |= {"maths": with_maths, "plain": with_plain_formulas}
+templates.filters |= {"in_language": in_language, "maths": with_maths, "plain": with_plain_formulas}
 
 
 def render(visit: Visit, template: str, /, status_code: int = 200, **context: object) -> HTMLResponse:
