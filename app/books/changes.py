@@ -1,5 +1,5 @@
 from fastapi import HTTPException, UploadFile
-from sqlalchemy import delete, update
+from sqlalchemy import ARRAY, Text, delete, func, literal, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
@@ -7,7 +7,7 @@ from app.db.catalog import BookEntry
 from app.db.jobs import IS_OPEN, concerns, fail_jobs
 from app.db.queue import Task, enqueue, lock_collection
 from app.db.tables import BookRow, JobKind, JobRow
-from app.jobs.queueing import queue_upload
+from app.jobs.queueing import first_tasks, queue_upload
 from app.jobs.schemas import Job
 
 
@@ -33,10 +33,31 @@ async def upload_book(
         )
     )
     if await db.scalar(claim.returning(BookRow.id)) is None:
-        raise HTTPException(409, f"Another collection has a book {book_id}. Book ids are unique: choose another one.")
+        raise _taken(book_id)
     if draft is not None:  # A known book changes only with its new edition, and not at all if the upload fails.
         await db.execute(update(JobRow).filter_by(id=job.id).values(draft=draft))
     return job
+
+
+async def add_stored_books(db: AsyncSession, collection_id: str, file_ids: dict[str, int], draft: bool) -> None:
+    """New books, by id, in three statements however many they are. The collection must be locked."""
+    ids = func.unnest(literal(sorted(file_ids), ARRAY(Text)))  # Sorted, so that two drops cannot deadlock.
+    claim = insert(BookRow).from_select(
+        ["id", "collection_id", "draft"], select(ids, literal(collection_id), literal(draft))
+    )
+    if lost := file_ids.keys() - set(await db.scalars(claim.on_conflict_do_nothing().returning(BookRow.id))):
+        raise _taken(min(lost))
+    jobs = [
+        JobRow(kind=JobKind.BOOK, collections=[collection_id], book_id=book_id, file_id=file_id, draft=draft)
+        for book_id, file_id in file_ids.items()
+    ]
+    db.add_all(jobs)
+    await db.flush()
+    await db.execute(first_tasks(Task.READ, jobs))
+
+
+def _taken(book_id: str) -> HTTPException:
+    return HTTPException(409, f"Another collection has a book {book_id}. Book ids are unique: choose another one.")
 
 
 async def set_draft(db: AsyncSession, book: BookEntry, draft: bool) -> None:

@@ -1,6 +1,7 @@
 """Tasks for the worker, queued by name in the caller's transaction."""
 
 import json
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from sqlalchemy import Executable, func, select, text
@@ -26,17 +27,20 @@ URGENT_TASK_WAITS = text(
 )
 
 _DEFER = text(
-    "SELECT procrastinate_defer_jobs_v1(ARRAY["
-    "ROW('default', :task, :priority, :lock, NULL, CAST(:arguments AS jsonb), NULL)"
-    "]::procrastinate_job_to_defer_v1[])"
+    "SELECT procrastinate_defer_jobs_v1(ARRAY("
+    "SELECT ROW('default', :task, :priority, call->>0, NULL, call->1, NULL)::procrastinate_job_to_defer_v1 "
+    "FROM jsonb_array_elements(CAST(:calls AS jsonb)) AS call))"
 )
 
 
 def enqueue(task: Task, *, lock: str | None = None, priority: int = 0, **arguments: object) -> Executable:
     """Tasks with the same `lock` run one at a time, in order."""
-    return _DEFER.bindparams(
-        task=task.value, priority=_PRIORITY.get(task, priority), lock=lock, arguments=json.dumps(arguments)
-    )
+    return enqueue_all(task, [(lock, arguments)], priority)
+
+
+def enqueue_all(task: Task, calls: Sequence[tuple[str | None, Mapping[str, object]]], priority: int = 0) -> Executable:
+    """In one statement. Each call has its lock and its arguments."""
+    return _DEFER.bindparams(task=task.value, priority=_PRIORITY.get(task, priority), calls=json.dumps(calls))
 
 
 def enqueue_stage(task: Task, collection_id: str) -> Executable:

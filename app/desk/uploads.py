@@ -1,18 +1,18 @@
 """Files dropped on the desk."""
 
+from functools import cache
 from itertools import chain, count
-from pathlib import PureWindowsPath
 from typing import Annotated
 
 from fastapi import File, Form, Response, UploadFile
 from sqlalchemy import select
 
-from app.books.changes import upload_book
+from app.books.changes import add_stored_books, upload_book
 from app.db.tables import BookRow, JobKind
 from app.desk.collections import books_tab
 from app.desk.navigation import go_to
 from app.fields import Language, Title
-from app.jobs.queueing import MAX_UPLOAD_BYTES, locked_collection, queue_change, queue_upload
+from app.jobs.queueing import MAX_UPLOAD_BYTES, locked_collection, name_of, queue_change, queue_upload, store_upload
 from app.pages.routing import page_router
 from app.pages.visitor import Visitor
 from app.search.memories import remove_memory
@@ -34,25 +34,27 @@ async def add_books(
 ) -> Response:
     """Never replaces a book: two different ones may well both be called main.pdf."""
     collection = visit.library.managed_collection(id)
-    # Not from the visit's catalog, which is as old as the start of the upload.
+    file_ids = [await store_upload(db, file) for file in files]
     await locked_collection(db, collection.id)
+    # Not from the visit's catalog, which is as old as the start of the upload.
     owners = dict((await db.execute(select(BookRow.id, BookRow.collection_id))).all())
-    chosen: dict[str, UploadFile] = {}
-    for file in files:
-        name = PureWindowsPath(file.filename or "").name
+    chosen: dict[str, int] = {}
+    candidates = cache(lambda stem: chain([stem], (f"{stem}-{number}" for number in count(2))))
+    for name, file_id in zip(map(name_of, files), file_ids, strict=True):
         stem = book_id(name)
         if owners.get(stem, id) != id:
             stem = f"{id[:20]}-{stem}"
-        for candidate in chain([stem], (f"{stem}-{number}" for number in count(2))):
+        for candidate in candidates(stem):
             if owners.get(candidate) == id:
+                await db.rollback()
                 known = visit.library.catalog.books.get(candidate)
                 refusal = visit.t("desk.book_exists", file=name, title=known.title if known else candidate)
-                return await books_tab(visit, db, collection, refusal=refusal)
+                async with visit.library.service.sessions.begin() as unlocked:
+                    return await books_tab(visit, unlocked, collection, refusal=refusal)
             if candidate not in owners and candidate not in chosen:
-                chosen[candidate] = file
+                chosen[candidate] = file_id
                 break
-    for new_id, file in chosen.items():
-        await upload_book(db, id, new_id, file, draft=draft)
+    await add_stored_books(db, id, chosen, draft)
     return go_to(visit, "collections", id)
 
 

@@ -3,11 +3,11 @@
 from pathlib import PureWindowsPath
 
 from fastapi import UploadFile
-from sqlalchemy import func
+from sqlalchemy import Executable, func
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from app.db.files import store_file
-from app.db.queue import Task, enqueue, lock_collection
+from app.db.queue import Task, enqueue, enqueue_all, lock_collection
 from app.db.tables import CollectionRow, JobKind, JobRow, JobStatus
 from app.jobs.schemas import Job
 from app.library import missing_collection
@@ -25,6 +25,15 @@ async def locked_collection(db: AsyncSession, collection_id: str) -> CollectionR
     return collection
 
 
+def name_of(file: UploadFile) -> str:
+    return "".join(filter(str.isprintable, PureWindowsPath(file.filename or "").name))[-255:] or "upload"
+
+
+async def store_upload(db: AsyncSession, file: UploadFile) -> int:
+    """To be called before the collection is locked: it may take a while."""
+    return await store_file(db, name_of(file), file.read)
+
+
 async def queue_upload(
     db: AsyncSession,
     kind: JobKind,
@@ -34,18 +43,21 @@ async def queue_upload(
     **options: str | None,
 ) -> Job:
     """Leaves the collection locked. `options` go to the file's reader."""
-    name = "".join(filter(str.isprintable, PureWindowsPath(file.filename or "").name))[-255:] or "upload"
-    file_id = await store_file(db, name, file.read)  # Before the lock: it may take a while.
+    file_id = await store_upload(db, file)
     await locked_collection(db, collection_id)
     job = JobRow(kind=kind, collections=[collection_id], book_id=book_id, file_id=file_id, options=options)
     return await queue_job(db, job, Task.READ)
 
 
 async def queue_job(db: AsyncSession, row: JobRow, task: Task) -> Job:
-    """Jobs of one kind for the same book, or else the same collection, run in turn."""
     job = await _stored(db, row)
-    await db.execute(enqueue(task, lock=f"{row.kind}:{row.book_id or row.collections[0]}", job_id=row.id))
+    await db.execute(first_tasks(task, [row]))
     return job
+
+
+def first_tasks(task: Task, jobs: list[JobRow]) -> Executable:
+    """Jobs of one kind for the same book, or else the same collection, run in turn."""
+    return enqueue_all(task, [(f"{job.kind}:{job.book_id or job.collections[0]}", {"job_id": job.id}) for job in jobs])
 
 
 async def queue_change(db: AsyncSession, kind: JobKind, collection_ids: list[str], **options: object) -> Job:

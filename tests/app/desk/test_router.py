@@ -1,12 +1,15 @@
 import http.client
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from PIL import Image
 
 from app.desk import books, collections, feedback, home, review, settings, uploads
 from tests.courses import Course, untouched_course
-from tests.harness import Api
+from tests.crossbook.books.pdf.typesetting import HEIGHT, WIDTH, Pdf
+from tests.harness import Api, eventually
 
 ROUTES = [
     route for pages in (home, collections, uploads, settings, feedback, books, review) for route in pages.router.routes
@@ -127,6 +130,43 @@ def test_a_drop_leaves_alone_a_book_that_arrived_while_it_was_being_sent(api):
 
     headers = {"Content-Type": "multipart/form-data; boundary=x"}
     assert desk.post(f"/desk/collections/{collection}/books", content=slow_drop(), headers=headers).status_code == 409
+
+
+def test_a_drop_stores_all_its_files_before_it_locks_the_collection(api, served):
+    desk, collection = signed_in(api), api.new_collection()
+    files = [("files", (f"{collection}.md", NOTE))] * 3
+    waiting = "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND objid = hashtext(%s)::oid"
+
+    with ThreadPoolExecutor(1) as pool:
+        with served.holding("SELECT pg_advisory_xact_lock(1, hashtext(%s))", collection):
+            [(before,)] = served.sql("SELECT nextval('files_id_seq')")
+            dropping = pool.submit(desk.post, f"/desk/collections/{collection}/books", files=files)
+            eventually(lambda: served.sql(waiting, collection))
+            [(after,)] = served.sql("SELECT nextval('files_id_seq')")
+        assert (after - before - 1, dropping.result().status_code) == (3, 303)
+
+
+def test_a_refused_drop_keeps_none_of_its_files(course, served):
+    files = [("files", (name, NOTE)) for name in (f"{course.id}-new.md", f"{course.id}-en.md")]
+
+    assert signed_in(course.api).post(f"/desk/collections/{course.id}/books", files=files).status_code == 409
+    assert served.sql("SELECT FROM files WHERE name = %s", f"{course.id}-new.md") == []
+
+
+def test_a_jobs_error_and_warnings_are_in_the_language_of_the_page(api):
+    desk, collection, scan = signed_in(api), api.new_collection(), Pdf()
+    scan.canvas.drawInlineImage(Image.new("L", (8, 8)), 0, 0, WIDTH, HEIGHT)
+    api.finished(api.send_book(collection, f"{collection}-scan", ("<b>.pdf", scan.save())))
+    api.succeeded(api.send_book(collection, f"{collection}-note", ("note.txt", NOTE[9:]), language="en"))
+
+    def messages(address, language):
+        page = BeautifulSoup(desk.get(address, params={"ui": language}).text, "lxml")
+        return " ".join(span.text for span in page.select(f":is(.jobs, .warnings) span[lang={language}]"))
+
+    assert "<b>.pdf hat keine Textebene (1 gescannte Seite)" in messages(f"/desk/collections/{collection}", "de")
+    assert "note.txt hat keine Überschriften" in messages(f"/desk/collections/{collection}", "de")
+    assert "note.txt n’a pas de titres" in messages(f"/desk/books/{collection}-note", "fr")
+    assert "note.txt has no headings" in messages(f"/desk/books/{collection}-note", "en")
 
 
 def test_signing_in_leads_on_to_the_page_that_was_asked_for(api, public):
