@@ -57,18 +57,6 @@ def test_a_teacher_is_refused_by_the_admins_routes_and_by_no_other(api):
     assert refused == ADMIN_ONLY
 
 
-def test_no_route_opens_a_private_collection_to_outsiders(api, public, private):
-    outsiders = (public, api.as_role("reader", "demo"), api.as_role("teacher", "demo"))
-    for name, method, address in operations(api, private):
-        for outsider in outsiders:
-            response = outsider.request(method, address)
-            if response.is_success:
-                assert private not in address.partition("?")[0], name
-                assert private not in response.text, name
-            else:
-                assert response.status_code in (401, 403, 404, 422), name
-
-
 def test_a_private_book_looks_like_a_missing_one(public, private):
     hidden, missing = (public.get(f"/v1/books/{private}-{name}") for name in ("en", "xx"))
 

@@ -11,6 +11,7 @@ import pytest
 
 from tests.harness import DEMO, Process, eventually
 from tests.samples import renamed, sample, sections_of
+from tests.stored import all_stored
 
 
 @pytest.fixture
@@ -60,6 +61,20 @@ def test_a_database_restart_gives_503_then_recovery_and_loses_nothing(fragile, c
     assert acknowledged
     assert acknowledged <= {id for (id,) in fragile.sql("SELECT id FROM corrections")}
     assert api.links(f"{collection}-en", "5.1", "de")["status"] == "linked"
+
+
+def test_no_kept_answer_outlives_the_database_that_it_came_from(fragile, collection):
+    """A standby that lagged has the same catalog version with other rows."""
+    api, book = fragile.api, f"{collection}-en"
+    best = api.links(book, "5.1", "de")["links"][0]
+    fragile.sql(
+        "UPDATE sections SET title = 'Anders' FROM editions e WHERE e.id = edition_id AND e.book_id = %s", best["book"]
+    )
+    assert api.links(book, "5.1", "de")["links"][0] == best
+
+    fragile.sql("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query LIKE 'SELECT catalog_version%%'")
+
+    assert api.links(book, "5.1", "de")["links"][0] == best | {"title": "Anders", "path": ["Anders"]}
 
 
 def test_500_students_at_once_are_served_from_two_connections(fragile, collection):
@@ -128,4 +143,4 @@ def test_racing_changes_on_two_workers_end_like_a_fresh_build(fragile, tmp_path)
     api.succeeded(api.send_glossary(fresh, DEMO / "glossary.csv"))
     api.add_books(fresh, **books)
     assert len(books) >= 2
-    assert api.all_links(collection) == api.all_links(fresh)
+    assert all_stored(fragile, collection) == all_stored(fragile, fresh)

@@ -2,6 +2,7 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from datetime import datetime
 from threading import Event
 
 import pytest
@@ -79,11 +80,18 @@ def test_a_job_finishes_with_no_help_after_its_worker_is_killed_while_it_publish
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_job_finishes_after_its_worker_is_killed_at_a_random_moment(fragile, collection, seed):
-    with replacing_under_watch(fragile.api, collection, f"seed{seed}") as upload:
-        job = upload()
-        time.sleep(random.Random(seed).uniform(0, 0.6))
-        kill_worker(fragile)
-        fragile.api.succeeded(job)
+    api, delay = fragile.api, random.Random(seed).uniform(0, 0.6)
+    for attempt in range(8):
+        with replacing_under_watch(api, collection, f"seed{seed}.{attempt}") as upload:
+            job = upload()
+            eventually(lambda job=job: api.read(f"/v1/admin/jobs/{job.json()['id']}")["status"] != "queued")
+            time.sleep(delay / 2**attempt)  # Earlier each time, until the worker is caught at work.
+            kill_worker(fragile)
+            [(after_the_kill,)] = fragile.sql("SELECT clock_timestamp()")
+            finished = datetime.fromisoformat(api.succeeded(job)["finished_at"])
+        if finished > after_the_kill:
+            return
+    pytest.fail("The job was never open when its worker was killed.")
 
 
 def test_a_job_that_kills_its_worker_every_time_fails_and_blocks_nothing(fragile, collection):

@@ -7,6 +7,7 @@ from sqlalchemy.orm import sessionmaker
 from app.db.connection import Database
 from tests.harness import DEMO, eventually
 from tests.samples import renamed, sample
+from tests.stored import all_stored
 from worker.sweeping import sweep
 
 GLOSSARY = DEMO / "glossary.csv"
@@ -28,7 +29,7 @@ def stored(served, collection):
     return analyses, set(pairs)
 
 
-def test_changing_a_collection_step_by_step_gives_the_links_of_a_fresh_build(api, collection):
+def test_changing_a_collection_step_by_step_stores_the_same_as_a_fresh_build(api, served, collection):
     edited = sample("de", TESTING)
     edited["sections"][0]["sections"][0]["text"] += " Dazu kommt ein neuer Satz über Stichproben."
     api.add_books(collection, gone=sample("fr", slice(2)))
@@ -41,9 +42,9 @@ def test_changing_a_collection_step_by_step_gives_the_links_of_a_fresh_build(api
     api.succeeded(api.send_glossary(fresh, GLOSSARY))
     api.add_books(fresh, fr=sample("fr", TESTING), de=edited, en=sample("en", TESTING))
 
-    links = api.all_links(fresh)
-    assert len(links) == 6
-    assert api.all_links(collection) == links
+    expected = all_stored(served, fresh)
+    assert len(expected["answers"]) == 6
+    assert all_stored(served, collection) == expected
 
 
 def test_adding_a_book_leaves_the_other_pairs_alone(api, served, collection):
