@@ -49,7 +49,7 @@ class Entries:
     """Their number's logarithm."""
     frequency: Floats
     """The logarithm of its share of the book's words."""
-    designators: NDArray[np.int64]
+    designators: NDArray[np.str_]
     """Their signatures."""
     is_variant: Flags
     """A word and then its designator, as "vitamin A" is."""
@@ -91,7 +91,7 @@ def boil_down(survey: Survey, ranker: TermRanker, least: float = LEAST_CONFIDENC
         floats(np.log([len(spelling) + 1 for spelling in spellings])),
         floats(np.log(survey.per_term(survey.is_plain)[kept] / (survey.vectors.outline.own_length.sum() + 1) + 1e-4)),
         signatures(stems),
-        signatures([run.partition(" ")[2] if run.count(" ") == 1 else "" for run in stems]) != 0,
+        signatures([run.partition(" ")[2] if run.count(" ") == 1 else "" for run in stems]) != "",
         survey.concepts[kept],
         meaning,
         company,

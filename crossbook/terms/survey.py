@@ -40,7 +40,7 @@ class Survey:
         self.is_stock = vectors.title_repeats >= _STOCK_TITLE
         is_heading = np.concatenate([np.zeros(self.size, bool), ~self.is_stock, np.ones(len(book.index), bool)])
         vocabulary = vectors.vocabulary
-        pairs = pairs_in(stems.split(" ") for stems in vocabulary.stems)
+        pairs = pairs_in((stems.split(" ") for stems in vocabulary.stems), vocabulary.spellings)
         pairs |= pairs_in_titles([section.title for section in sections], analyzer_for(book.language))
         self.inventory = inventory = take_inventory(Prose(texts, book.language, pairs), vocabulary, is_heading)
         self.found, self.term, self.term_count = inventory.found, inventory.term, len(inventory.stems)

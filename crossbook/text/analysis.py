@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 import Stemmer
 
-from crossbook.text.designators import NO_PAIRS, NUMERALS, Finder, Pairs, Tokens, is_number
+from crossbook.text.designators import NO_PAIRS, Finder, Pairs, Tokens, is_number
 from crossbook.text.formulas import blank_formulas
 from crossbook.text.stop_words import ELIDED, stop_words
 
@@ -95,19 +95,22 @@ class Analyzer:
         """Of a term by itself, in which every number counts."""
         return self.stems_and_spans(name, None)[0]
 
-    def tokens(self, text: str, pairs: Pairs | None = NO_PAIRS) -> list[Token]:
-        """The same stems, each with its place in the text."""
-        stems, spans = self.stems_and_spans(text, pairs)
+    def tokens(self, text: str, pairs: Pairs | None = NO_PAIRS, *, cased: bool = False) -> list[Token]:
+        """The same stems, each with its place in the text.
+
+        A book is `cased`: its "la vitamine a un effet" is not about vitamin A, though a student's "vitamine a" is.
+        """
+        stems, spans = self.stems_and_spans(text, pairs, cased=cased)
         return [Token(stem, text[start:end], start, end) for stem, (start, end) in zip(stems, spans, strict=True)]
 
-    def stems_and_spans(self, text: str, pairs: Pairs | None = NO_PAIRS) -> Tokens:
+    def stems_and_spans(self, text: str, pairs: Pairs | None = NO_PAIRS, *, cased: bool = False) -> Tokens:
         """`tokens` for whole books, without a Python call for each word."""
         text = blank_formulas(text)
         words, starts, ends = _cut(text)
         stems = list(map(self.stem, words))
         tokens = list(filter(None, stems)), list(zip(compress(starts, stems), compress(ends, stems), strict=True))
-        letters = compress(starts, map(self._designators.letters.__contains__, words))
-        return self._designators.find(text, [(start, start + 1) for start in letters], tokens, pairs)
+        doubtful = compress(zip(starts, ends, strict=True), map(self._designators.candidates.__contains__, words))
+        return self._designators.find(text, doubtful, tokens, pairs, cased)
 
     def _lower(self, word: str) -> str:
         word = unicodedata.normalize("NFKC", _INVISIBLE.sub("", word))
@@ -119,8 +122,6 @@ class Analyzer:
         word = self._lower(word)
         if word in self._stop_words or len(word) > _LONGEST_WORD:
             return ""
-        if word in NUMERALS:
-            return NUMERALS[word]
         for old, new in self._variants:
             word = old.sub(new, word)
         if self._stemmer is None:

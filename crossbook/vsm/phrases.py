@@ -73,7 +73,7 @@ class Phrases:
     def pairs(self) -> Pairs:
         """What the analyzer needs to keep the designators of these phrases in a text."""
         stems = list(self.words)
-        return pairs_in([stems[word] for word in run] for run in self.word_runs)
+        return pairs_in(([stems[word] for word in run] for run in self.word_runs), self.spellings)
 
     @cached_property
     def concept_words(self) -> sparse.csr_array:

@@ -24,7 +24,7 @@ from crossbook.linking.types import LINKS_PER_BOOK, Links
 from crossbook.progress import Progress, unwatched
 from crossbook.vsm.phrases import CompiledGlossary
 
-_VERSION = 7
+_VERSION = 8
 """Raise it with any change to the code that changes vectors or links."""
 MOST_SECTIONS_AT_ONCE = 3200
 _MOST_REMEMBERED_TERMS = 100_000

@@ -15,6 +15,7 @@ from crossbook.books.numbering import split_number
 from crossbook.linking.default.arrays import Floats, Positions, tally
 from crossbook.linking.default.encodings import Encodings
 from crossbook.text.analysis import Analyzer
+from crossbook.text.counting_words import COUNTING_WORDS
 from crossbook.text.designators import Pairs, is_number, pairs_in
 from crossbook.vsm.phrases import Phrases
 
@@ -30,8 +31,8 @@ _TRIPLE_SHARE = 0.7
 _WORDS_PER_OVERLAPPING_TOKEN = 0.25
 """In scripts without spaces every character starts a token."""
 _SPELLINGS_SAMPLED = 15
-_MOST_NUMBERS = 4
-"""A word that titles have with more numbers, such as "Exercise", only counts them."""
+_MOST_NUMBERS = 12
+"""A word that titles have with more numbers only counts them, though `COUNTING_WORDS` lacks it."""
 # What may stand inside a phrase: a space, a hyphen, a short stop word as in "écart à la moyenne", or the sign after a
 # number in "Fehler 1. Art".
 _JOINT = re.compile(r"[-–]?|(?:['’]s)?\s| ?(?:[^\W\d]{1,3}[ '’]){1,2}|(?<=[\dI])(?:\.| ?[%′°])[-\s]?")
@@ -89,7 +90,7 @@ class TokenStream:
         numbers: defaultdict[str, int] = defaultdict(lambda: len(numbers))
         rows = [
             np.column_stack([np.fromiter(map(numbers.__getitem__, stems), np.int32), _as_array(spans)])
-            for stems, spans in (analyzer.stems_and_spans(text, pairs) for text in texts)
+            for stems, spans in (analyzer.stems_and_spans(text, pairs, cased=True) for text in texts)
         ]
         self.stems = list(numbers)
         self.sizes = np.array([len(row) for row in rows], np.int32)
@@ -97,8 +98,8 @@ class TokenStream:
         self.word, self.start, self.end = np.concatenate(rows).T.copy()
         overlaps = (self.start < np.roll(self.end, 1)) & (self.start > np.roll(self.start, 1))
         self._is_number = np.array(list(map(is_number, self.stems)), bool)[self.word]
-        doubtful = np.flatnonzero(self._is_number | (self.end - self.start == 1))
-        self.is_word = np.ones(len(self.word), bool)
+        doubtful = np.flatnonzero(~self._is_number & (self.end - self.start == 1))
+        self.is_word = ~self._is_number
         """Not a number or a stop word that was kept as a designator."""
         self.is_word[doubtful] = list(map(analyzer.is_word, self.spellings(doubtful, 1)))
         words = np.where(overlaps, _WORDS_PER_OVERLAPPING_TOKEN, self.is_word)
@@ -141,8 +142,14 @@ def pairs_in_titles(titles: Sequence[str], analyzer: Analyzer) -> Pairs:
         tokens = analyzer.tokens(title, None)
         if len(tokens) > 1 and title[tokens[1].end :].lstrip().startswith((":", "- ", "– ")):
             tokens = tokens[2:]
-        counting = {token.stem for token in tokens if split_number(token.spelling).division}
-        pairs |= {pair for pair in pairs_in([[token.stem for token in tokens]]) if pair[0] not in counting}
+        # A label may have several parts, as in "Exercise B2".
+        kept, in_a_label = [], False
+        for token in tokens:
+            if in_a_label := in_a_label and (len(token.stem) == 1 or is_number(token.stem)):
+                continue
+            kept.append(token.stem)
+            in_a_label = token.spelling.lower() in COUNTING_WORDS or bool(split_number(token.spelling).division)
+        pairs |= pairs_in([kept], [title])
     numbers = Counter(word for word, other in pairs if is_number(other))
     return frozenset(pair for pair in pairs if numbers[pair[0]] <= _MOST_NUMBERS)
 

@@ -1,8 +1,11 @@
 import numpy as np
+import pytest
 
 from crossbook.books.types import Book, Section
 from crossbook.glossaries.types import Concept, Glossary
 from crossbook.linking.default.linker import DefaultLinker
+from crossbook.linking.default.vocabulary import pairs_in_titles
+from crossbook.text.analysis import Analyzer
 
 
 def vectors_of(*texts, language="en", glossary=None):
@@ -38,6 +41,30 @@ def test_a_number_is_part_of_a_phrase_where_a_title_has_it_so():
     book = Book(language="en", sections=[Section(text=text), *(Section(title=title) for title in titles)])
     vectors = DefaultLinker(None, None).prepare(book)
     assert {term.lower() for term in phrases(vectors)} == {"type 1", "type 2", "type 1 diabetes", "type 2 diabetes"}
+
+
+@pytest.mark.parametrize(
+    ("language", "title", "titles", "kept"),
+    [
+        ("en", "Vitamin B{}", 12, 12),
+        ("en", "Type {}", 6, 6),
+        ("en", "Exercise {}", 2, 0),
+        ("en", "Solution to exercise B{}", 6, 0),
+        ("en", "Figure {}", 40, 0),
+        ("de", "Seite {}", 6, 0),
+        ("en", "Puzzle {}", 13, 0),
+    ],
+)
+def test_a_series_of_names_is_told_from_titles_that_only_count(language, title, titles, kept):
+    pairs = pairs_in_titles([title.format(number + 1) for number in range(titles)], Analyzer(language))
+    assert sum(other.isdigit() for _, other in pairs) == kept
+
+
+def test_a_small_letter_counts_only_for_a_concept_whose_name_has_it_so():
+    glossary = Glossary(concepts=[Concept(id=name, terms={"fr": [name]}) for name in ("vitamine A", "chlorophylle a")])
+    texts = "La vitamine A.", "La chlorophylle a absorbe.", "La vitamine a un effet."
+    vectors = vectors_of(*texts, language="fr", glossary=glossary)
+    assert vectors.concept_counts.toarray().tolist() == np.eye(3, 2).tolist()
 
 
 def test_concepts_that_differ_by_a_number_or_letter_are_counted_apart():
