@@ -25,7 +25,7 @@ from crossbook.terms.survey import Survey
 from worker.context import Context
 from worker.stages import DefaultVectors, hold, make_way
 
-_VERSION = 6
+_VERSION = 7
 """Raise it with any change to the code that changes what is stored."""
 _BOOKS_AT_ONCE, _PAIRS_AT_ONCE = 16, 512
 

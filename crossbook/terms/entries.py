@@ -10,11 +10,12 @@ from scipy import sparse
 
 from crossbook.linking.default.arrays import Floats, Positions, unit
 from crossbook.terms.arrays import Flags, Indexes, best_of_each, floats
+from crossbook.terms.inventory import tidy
 from crossbook.terms.links import LEAST_CONFIDENCE, Anchors
 from crossbook.terms.ranker import TermRanker
 from crossbook.terms.survey import Survey
-from crossbook.text.analysis import without_accents
-from crossbook.text.designators import signatures
+from crossbook.text.analysis import Analyzer, analyzer_for, without_accents
+from crossbook.text.designators import is_number, signatures
 
 SCALE = 127
 """Of the unit vectors. Products of such small whole numbers are exact, in whatever order they are summed."""
@@ -53,6 +54,10 @@ class Entries:
     """Their signatures."""
     is_variant: Flags
     """A word and then its designator, as "vitamin A" is."""
+    numbered: Indexes
+    """The terms with a number, as "Peter I" is."""
+    packed_names: NDArray[np.int8]
+    """Of those without their numbers: the meaning, or without a model the spelling. (numbered term x dimension)"""
     concepts: sparse.csr_array
     """(term x concept)"""
     packed_meaning: NDArray[np.int8]
@@ -83,8 +88,11 @@ def boil_down(survey: Survey, ranker: TermRanker, least: float = LEAST_CONFIDENC
     kept = likely_terms(termhood)
     spellings = [survey.inventory.spellings[term] for term in kept]
     stems = [survey.inventory.stems[term] for term in kept]
-    vectors = survey.meanings[kept], survey.company[kept], _letter_runs(spellings)
-    meaning, company, spelling = (np.rint(rows * SCALE).astype(np.int8) for rows in vectors)
+    numbered = np.flatnonzero([any(map(is_number, run.split(" "))) for run in stems])
+    bare = [_without_numbers(spellings[term], analyzer_for(survey.vectors.language)) for term in numbered]
+    of_bare = survey.meanings_of(bare) if survey.meanings.shape[1] else _letter_runs(bare)
+    vectors = survey.meanings[kept], survey.company[kept], _letter_runs(spellings), of_bare
+    meaning, company, spelling, names = (np.rint(rows * SCALE).astype(np.int8) for rows in vectors)
     entries = Entries(
         termhood[kept],
         floats([run.count(" ") + 1 for run in stems]),
@@ -92,6 +100,8 @@ def boil_down(survey: Survey, ranker: TermRanker, least: float = LEAST_CONFIDENC
         floats(np.log(survey.per_term(survey.is_plain)[kept] / (survey.vectors.outline.own_length.sum() + 1) + 1e-4)),
         signatures(stems),
         signatures([run.partition(" ")[2] if run.count(" ") == 1 else "" for run in stems]) != "",
+        numbered,
+        names,
         survey.concepts[kept],
         meaning,
         company,
@@ -99,6 +109,13 @@ def boil_down(survey: Survey, ranker: TermRanker, least: float = LEAST_CONFIDENC
         _places(survey, kept, ranker.explains.chance(survey.of_places(termhood))),
     )
     return entries, _anchors(survey, kept, ranker.used.chance(survey.of_anchors(termhood)), least)
+
+
+def _without_numbers(spelling: str, analyzer: Analyzer) -> str:
+    for token in reversed(analyzer.tokens(spelling, None)):
+        if is_number(token.stem):
+            spelling = spelling[: token.start] + spelling[token.end :].lstrip(".-")
+    return tidy(spelling)
 
 
 def _places(survey: Survey, kept: Indexes, chance: Floats) -> Places:

@@ -13,6 +13,7 @@ from crossbook.terms.ranker import TermRanker
 from crossbook.text.designators import contradict
 
 _LEAST_LIKENESS = 0.4
+_LEAST_LIKENESS_OF_NAMES = 0.25
 _MOST_BEHIND = 0.15
 _COMPANY, _SAME_CONCEPT = 0.5, 0.4
 """What each adds to the likeness of two terms."""
@@ -41,6 +42,10 @@ def match(a: Entries, b: Entries, proposed: Flags | None = None) -> tuple[Matche
     table[marked] *= ~contradict(a.designators[marked[0]], b.designators[marked[1]])
     table[np.ix_(a.is_variant, b.words == 1)] = table[np.ix_(a.words == 1, b.is_variant)] = 0
     named = (a.concepts @ b.concepts.T).tocoo()
+    # A shared number makes "Peter I" look like "Elizabeth I", so the rest has to agree too, unless the glossary knows.
+    numbered = np.ix_(a.numbered, b.numbered)
+    are_alike = floats(a.packed_names) @ floats(b.packed_names).T >= _LEAST_LIKENESS_OF_NAMES * SCALE**2
+    table[numbered] *= are_alike | (a.concepts[a.numbered] @ b.concepts[b.numbered].T).toarray().astype(bool)
     table[named.row, named.col] += _SAME_CONCEPT * (1 if has_model else 2)
     best_of_a, best_of_b = (table.max(axis=axis, initial=0) for axis in (1, 0))
     floor_a, floor_b = (np.maximum(best - _MOST_BEHIND, _LEAST_LIKENESS) for best in (best_of_a, best_of_b))

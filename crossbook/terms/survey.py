@@ -45,6 +45,7 @@ class Survey:
         self.inventory = inventory = take_inventory(Prose(texts, book.language, pairs), vocabulary, is_heading)
         self.found, self.term, self.term_count = inventory.found, inventory.term, len(inventory.stems)
 
+        self._encoder = encoder
         added = encode(inventory.spellings[len(vocabulary.stems) :], encoder, {}, unwatched)
         encodings = np.concatenate([vocabulary.encodings.vectors, added.vectors])
         self.meanings = unit(encodings - vocabulary.encodings.mean)
@@ -233,6 +234,10 @@ class Survey:
         weights = floats(uses / (self.vectors.outline.own_length[self.cell_section] + 50))
         table = sparse.csr_array((weights, (self.cell_term, self.cell_section)), shape=(self.term_count, self.size))
         return unit(table @ self.topics)
+
+    def meanings_of(self, texts: list[str]) -> Floats:
+        """Like `meanings`, of texts that are not terms. (text x dimension)"""
+        return unit(encode(texts, self._encoder, {}, unwatched).vectors - self.vectors.vocabulary.encodings.mean)
 
     def spellings(self, cells: Indexes) -> NDArray[np.bytes_]:
         """A title or a definition tends to have the dictionary form, and the shortest form to be uninflected."""

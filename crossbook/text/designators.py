@@ -166,4 +166,4 @@ def contradict(some: NDArray[np.str_], others: NDArray[np.str_]) -> NDArray[np.b
     (ours, rows), (theirs, columns) = (np.unique(side, return_inverse=True) for side in (some, others))
     our_sets, their_sets = ([set(signature.split()) for signature in side] for side in (ours, theirs))
     table = np.array([not (one <= other or other <= one) for one in our_sets for other in their_sets], bool)
-    return table[rows.reshape(some.shape) * len(theirs) + columns.reshape(others.shape)]
+    return np.asarray(table[rows.reshape(some.shape) * len(theirs) + columns.reshape(others.shape)])

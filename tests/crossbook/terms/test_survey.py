@@ -2,6 +2,9 @@ import pytest
 
 from benchmarks.term_esa import aligned_sections, interpret, match_with_esa
 from crossbook.books.types import Book, IndexEntry, Section
+from crossbook.encoder.loading import load_encoder
+from crossbook.encoder.model import DEFAULT_MODEL
+from crossbook.glossaries.types import Concept, Glossary
 from crossbook.linking.default import storage
 from crossbook.linking.default.linker import DefaultLinker
 from crossbook.terms.entries import Entries, boil_down, likely_terms
@@ -142,6 +145,25 @@ def test_a_term_is_never_linked_to_one_with_another_number():
 
     assert translations(2, 1) == {(0, "Diabète de type 1"), (1, "Diabète de type 2")}
     assert translations(1) == {(0, "Diabète de type 1")}
+
+
+@pytest.mark.parametrize("listed", [{}, {"Хайме III": "James III"}])
+def test_a_shared_number_alone_links_no_terms(listed):
+    encoder, ranker = load_encoder(DEFAULT_MODEL), shipped_ranker(with_model=True)
+    concepts = [Concept(id=theirs, terms={"ru": [ours], "en": [theirs]}) for ours, theirs in listed.items()]
+    linker = DefaultLinker(Glossary(concepts=concepts) if listed else None, encoder)
+
+    def monarchs(language, text, *names):
+        book = book_of(*((name, text.format(name)) for name in names), language=language)
+        return boil_down(Survey(book, linker.prepare(book), encoder), ranker)[0]
+
+    russian = monarchs("ru", "{0} — это монарх. {0}: войны. {0}: флот.", "Пётр I", "Екатерина II", "Иван IV", *listed)
+    english = monarchs(
+        "en", "{0} is a monarch. {0}: wars. {0}: navy.", "Elizabeth I", "Catherine II", "Henry IV", *listed.values()
+    )
+    links = best_links(match(russian, english)[0], english, ranker, book=0)
+    found = {name.decode() for name in links.translation if b" " in name}
+    assert found == {"Catherine II", *listed.values()}
 
 
 def test_a_word_is_not_translated_as_one_of_its_variants():

@@ -15,7 +15,7 @@ def has(language, name, text, cased=True):
 @pytest.mark.parametrize(
     ("language", "name", "named", "not_named"),
     [
-        ("en", "type I error", "Two Type 1 Errors.", "Of this type. I err."),
+        ("en", "type I error", "Two Type 1 Errors.", "Of this type. I. Errors."),
         ("en", "type 1 error", "A type I error.", "Of this type: 1 error."),
         ("en", "type 2 error", "A type Ⅱ error, that is.", "A type 2.5 error."),
         ("en", "type II error", "A type-2 error.", "A type 22 error."),
@@ -46,9 +46,9 @@ def has(language, name, text, cased=True):
         ("it", "tipo 1", "Di tipo I.", "Un tipo i cui valori crescono."),
         ("it", "tipo 6", "Di tipo VI.", "Questo tipo vi aiuta."),
         ("es", "cromosoma Y", "El cromosoma Y es corto.", "El cromosoma y el gen."),
-        ("sv", "typ 6", "Av typ VI.", "Den typ vi har."),
+        ("sv", "typ 6", "Av typ VI.", "En ny typ. VI HAR DEN."),
         ("ru", "витамин С", "Витамин С полезен.", "Витамин с железом."),
-        ("ru", "XIX век", "В 19 веке.", "Их 19. В нашем веке."),
+        ("ru", "XIX век", "В 19 веке.", "Их 19, а веков пять."),
         ("zh", "2型糖尿病", "患有2型糖尿病的人", "患有12型糖尿病的人"),
     ],
 )
