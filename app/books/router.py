@@ -60,7 +60,7 @@ async def get_section(book: BookId, section: SectionId, library: Anyone, db: Tra
         book=place.book.id,
         language=place.book.language,
         path=card.path,
-        text=text + (await loose_texts(library, place)).get(card.position, ""),
+        text=(await loose_texts(library, place.book)).after(text, card.position),
         html=html,
         page_labels=(first_label, last_label) if first_label and last_label else None,
         **dict(section_trees(below)[0]),

@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from app.db.catalog import BookEntry
-from app.library import Library, Place
+from app.library import Library
+from crossbook.books.strays import LooseTexts
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +26,6 @@ async def doubts_about(library: Library, book: BookEntry) -> Doubts:
     return Doubts(left_visible=sorted(pages[True]), painted_over=sorted(pages[False]))
 
 
-async def loose_texts(library: Library, place: Place) -> dict[int, str]:
-    """By position, what follows a section's text: the captions and notes in it, if all their owners may be seen."""
-    texts: dict[int, str] = defaultdict(str)
-    for stray in await library.service.strays.of(place.book):
-        owners = (place.outline.cards[owner] for owner in stray.owners)
-        if stray.text and stray.printed_in is not None and all(library.shows(place.book, card) for card in owners):
-            texts[stray.printed_in] += f"\n\n{stray.text}"
-    return texts
+async def loose_texts(library: Library, book: BookEntry) -> LooseTexts:
+    cards = (await library.service.outlines.of(book)).cards
+    return LooseTexts(await library.service.strays.of(book), lambda position: library.shows(book, cards[position]))

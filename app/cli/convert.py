@@ -12,10 +12,10 @@ from app.cli.options import FILE_OR_FOLDER, language_option
 def convert(file: Path, language: str | None, title: str | None) -> None:
     """Print a book as Book JSON."""
     from app.cli.terminal import read_with_progress
+    from crossbook.books.strays import LooseTexts
 
     imported = read_with_progress(file, language, title)
-    nodes = imported.book.nodes()
-    for stray in imported.strays:  # Book JSON has no other place for their words.
-        if stray.text and stray.printed_in is not None:
-            nodes[stray.printed_in].section.text += f"\n\n{stray.text}"
+    loose = LooseTexts(imported.strays)  # Book JSON has no other place for their words.
+    for node in imported.book.nodes():
+        node.section.text = loose.after(node.section.text, node.position)
     click.echo(imported.book.model_dump_json(indent=2, exclude_none=True).encode())

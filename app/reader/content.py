@@ -26,7 +26,10 @@ MAX_PAGES = 20
 """Past any of these a pane links to the rest. It always has the whole of the section's own text."""
 
 _IMAGE = re.compile(rf'<img( alt="[^"]*")? src="{IMAGE_PREFIX}([\w.-]+)"( alt="[^"]*")?')
-_html: LRUCache[tuple[int | None, int], str] = LRUCache(16 * MEGABYTE, lambda html: min(len(html) + 200, MEGABYTE))
+_html: LRUCache[tuple[int | None, int, str | None], str] = LRUCache(
+    16 * MEGABYTE, lambda html: min(len(html) + 200, MEGABYTE)
+)
+"""By edition, position and loose text, which depends on what the reader may see."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +65,6 @@ async def content_of(visit: Visit, place: Place, *, as_text: bool) -> Content:
     below = [card for card in place.outline.cards[top.position : top.end] if library.shows(book, card)]
     html, page_labels = await _fitting_html(library, place, below[:MAX_SECTIONS])
     shown = below[: len(html)]
-    loose = await loose_texts(library, place)
-    for at, card in enumerate(shown):
-        if card.position in loose:
-            html[at] += section_html(Section(text=loose[card.position]))
     cuttings = {} if as_text else await cuttings_of(library, place, shown)
     parts = [
         Part(card, _with_addresses(visit, book.id, card, own), cuttings.get(card.position))
@@ -79,21 +78,23 @@ async def _fitting_html(library: Library, place: Place, cards: list[Card]) -> tu
     """Of as many of the cards as fit in a pane, and the book's page labels."""
     edition = place.book.edition_id
     of_edition = SectionRow.edition_id == edition
+    loose = await loose_texts(library, place.book)
+    keys = {card.position: (edition, card.position, loose.by_position.get(card.position)) for card in cards}
     async with library.service.sessions.begin() as db:
         wanted = SectionRow.position.in_([card.position for card in cards])
         sizes = select(func.octet_length(SectionRow.text)).where(of_edition, wanted).order_by(SectionRow.position)
         positions = _fitting(cards, list(await db.scalars(sizes)))
-        html = {position: _html[edition, position] for position in positions if (edition, position) in _html}
+        html = {position: _html[keys[position]] for position in positions if keys[position] in _html}
         sections = {}
         if missing := set(positions) - html.keys():
             rows = select(SectionRow.position, SectionRow.text, SectionRow.html)
             for position, text, marked in await db.execute(rows.where(of_edition, SectionRow.position.in_(missing))):
-                sections[position] = Section(text=text, html=marked)
+                sections[position] = Section(text=loose.after(text, position), html=marked)
         labels = await db.scalar(select(EditionRow.page_labels).filter_by(id=edition)) if place.card.pages else None
     if sections:
         made = await asyncio.to_thread(list, map(section_html, sections.values()))
         for position, own in zip(sections, made, strict=True):
-            html[position] = _html[edition, position] = own
+            html[position] = _html[keys[position]] = own
     return [html[position] for position in positions], labels or []
 
 

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 
+from tests.crossbook.books.pdf.typesetting import Pdf
 from tests.harness import DEMO, crossbook, demo_file
 
 
@@ -16,6 +17,19 @@ def test_convert_prints_book_json():
     book = json.loads(crossbook("convert", demo_file("fr")).stdout)
 
     assert (book["id"], book["language"], book["sections"][0]["sections"][0]["id"]) == ("demo-fr", "fr", "1.1")
+
+
+def test_convert_prints_a_note_of_no_clear_owner_with_the_section_that_it_stands_in(tmp_path):
+    pdf = Pdf()
+    for title in ("1 Means", "2 Outlook"):
+        pdf.heading(title, level=0)
+        pdf.prose(sentences=15)
+    pdf.put("1Forty-two, to be exact.", 72, 700, size=8)
+    (tmp_path / "book.pdf").write_bytes(pdf.save())
+
+    first, second = json.loads(crossbook("convert", tmp_path / "book.pdf").stdout)["sections"]
+
+    assert "Forty-two" not in first["text"] and second["text"].endswith(".\n\n1Forty-two, to be exact.")
 
 
 def test_a_bad_file_gets_a_message_and_no_traceback(tmp_path):
