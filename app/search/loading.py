@@ -15,6 +15,7 @@ from app.db.tables import GlossaryRow
 from app.search.links import links_reader
 from app.search.pool import SearchPool
 from app.service import Service
+from crossbook.books.strays import LooseTexts
 from crossbook.glossaries.types import Glossary
 from crossbook.linking.default import storage
 from crossbook.search.index import BookIndex
@@ -114,5 +115,7 @@ async def _shelf(
         async with service.sessions() as db:
             data = (await db.scalars(select(SearchIndexRow.data).filter_by(analysis_id=book.analysis_id))).one()
         index = await pool.load(partial(storage.unpack, BookIndex, data))
+        loose = LooseTexts(await service.strays.of(book), visible.__getitem__)
+        index = await pool.load(partial(index.with_texts, loose.by_position))
         volumes.append(Volume(book.id, index if with_model else index.without_model(), visible))
     return await pool.load(partial(Shelf, volumes[0].index.language, volumes, termbase))

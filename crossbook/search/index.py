@@ -1,6 +1,7 @@
 """What search keeps of one book. It depends on nothing but that book's analysis."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -53,23 +54,39 @@ class BookIndex:
         terms, passages, titles = (codes[:, :0] for codes in (self.term_codes, self.passage_codes, self.title_codes))
         return replace(self, term_codes=terms, passage_codes=passages, title_codes=titles)
 
+    def with_texts(self, texts: Mapping[int, str]) -> "BookIndex":
+        """With more words in the sections at these positions. Phrases and vectors stay those of the book's own text."""
+        if not texts:
+            return self
+        analyzer = analyzer_for(self.language)
+        words = [analyzer.words(texts.get(position, "")) for position in range(len(self.title_repeats))]
+        forms, form_counts = _counted(words, self.forms)
+        stems, counts = _counted((filter(None, map(analyzer.stem, some)) for some in words), self.stems)
+        spellings = {analyzer.stem(word): word for word in chain(*words)}
+        return replace(
+            self,
+            outline=replace(self.outline, own_length=self.outline.own_length + counts.sum(axis=1)),
+            stems=stems,
+            spellings=[*self.spellings, *(spellings[stem] for stem in stems[len(self.stems) :])],
+            counts=_widened(self.counts, len(stems)) + counts,
+            title_counts=_widened(self.title_counts, len(stems)),
+            forms=forms,
+            form_counts=_widened(self.form_counts, len(forms)) + form_counts,
+        )
+
 
 def build_index(book: Book, vectors: "Vectors") -> BookIndex:
     analyzer, vocabulary = analyzer_for(book.language), vectors.vocabulary
     sections = [node.section for node in book.nodes()]
-    numbers: defaultdict[str, int] = defaultdict(lambda: len(numbers))
     texts = chain((section.text for section in sections), (section.title for section in sections))
-    words = [[numbers[word] for word in analyzer.words(text)] for text in texts]
-    rows = np.repeat(np.arange(len(words)), list(map(len, words)))
-    of_forms = tally(rows, np.fromiter(chain(*words), np.int32), (len(words), len(numbers)))
+    forms, of_forms = _counted(map(analyzer.words, texts))
     in_texts, in_titles = of_forms[: len(sections)], of_forms[len(sections) :]
 
     known = set(vocabulary.stems)
     rare: dict[str, list[int]] = {}
-    for form, number in numbers.items():
+    for number, form in enumerate(forms):
         if (stem := analyzer.stem(form)) and stem not in known:
             rare.setdefault(stem, []).append(number)
-    forms = list(numbers)
     columns = np.repeat(np.arange(len(rare)), [len(of_stem) for of_stem in rare.values()])
     stemming = tally(np.fromiter(chain(*rare.values()), np.int32), columns, (len(forms), len(rare)))
     return BookIndex(
@@ -87,3 +104,15 @@ def build_index(book: Book, vectors: "Vectors") -> BookIndex:
         title_codes=vectors.titles.values,
         title_repeats=vectors.title_repeats,
     )
+
+
+def _counted(texts: Iterable[Iterable[str]], known: Iterable[str] = ()) -> tuple[list[str], sparse.csr_array]:
+    """The `known` words followed by the texts' others, and how often each text has each. (text x word)"""
+    numbers: defaultdict[str, int] = defaultdict(lambda: len(numbers), {word: at for at, word in enumerate(known)})
+    words = [[numbers[word] for word in text] for text in texts]
+    rows = np.repeat(np.arange(len(words)), list(map(len, words)))
+    return list(numbers), tally(rows, np.fromiter(chain(*words), np.int32), (len(words), len(numbers)))
+
+
+def _widened(counts: sparse.csr_array, columns: int) -> sparse.csr_array:
+    return sparse.csr_array((counts.data, counts.indices, counts.indptr), shape=(counts.shape[0], columns))

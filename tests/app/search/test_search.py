@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from app.search.pool import MOST_AT_ONCE, SearchPool
 from crossbook.encoder.conversion import SOURCE_FILES
 from crossbook.encoder.model import DEFAULT_MODEL, DEFAULT_REVISION
+from tests.crossbook.books.pdf.typesetting import Pdf
 from tests.harness import Api, Process, eventually
 
 GLOSSARY = ("terms.csv", b"en,de\nvolcano,Vulkan\nglacier,Gletscher\nobsidian,Obsidian\n")
@@ -167,6 +168,50 @@ def test_hidden_sections_and_drafts_leave_no_trace_even_for_the_admin(api, colle
     assert api.patch(f"/v1/admin/books/{collection}-de", json={"draft": True}).is_success
     assert search(api, q="volcano", collection=collection)["status"] == "no_books"
     assert f"{collection}-de" not in seen()
+
+
+def highlighted(result):
+    return [result["excerpt"][start:end] for start, end in result["highlights"]]
+
+
+def test_a_note_of_no_clear_owner_is_found_only_while_all_that_may_own_it_are_visible(api):
+    pdf = Pdf()
+    for title in ("1 Means", "2 Solutions", "3 Outlook"):
+        pdf.heading(title, level=0)
+        pdf.prose(sentences=15)
+    pdf.put("1Xanthippe found the obsidian in a sample.", 72, pdf.y + 20, size=8)
+    collection = api.new_collection()
+    api.succeeded(api.send_glossary(collection, GLOSSARY))
+    api.add_books(collection, en=("book.pdf", pdf.save()))
+    hidden = f"/v1/admin/books/{collection}-en/sections/2/hidden"
+
+    def seen():
+        answers = [search(api, q=q, collection=collection) for q in ("xanthipe", "found in a sample", "Stichprobe")]
+        answers += [search(api, concept="obsidian", collection=collection)["results"]]
+        answers += [api.read(f"/v1/collections/{collection}/concepts", used=True)]
+        return [secret for secret in ("Xanthippe", "obsidian") if secret in str(answers)]
+
+    found = search(api, q="xanthipe", collection=collection)
+    best = found["results"][0]
+    assert (found["query"], best["section"], highlighted(best)) == ("Xanthippe", "3", ["Xanthippe"])
+    assert sections(api, concept="obsidian", collection=collection) == ["3"]
+    assert api.put(hidden).is_success
+    assert "3" in sections(api, q="sample outlook", collection=collection)
+    assert seen() == []
+    assert api.delete(hidden).is_success
+    assert seen() == ["Xanthippe", "obsidian"]
+
+
+@pytest.mark.parametrize("paragraphs", [21, 150])
+def test_a_match_late_in_a_long_section_is_in_its_excerpt(api, paragraphs):
+    sentence = "Der Gletscher fließt mit $$v = s / t. $$ langsam zu Tal und weiter ins Meer"
+    paragraph = f"{sentence * 26}\n\n"
+    text = f"{paragraph * paragraphs}{sentence * 12}. Xanthippe sah den Gletscher. {paragraph * 30}"
+    collection = api.new_collection()
+    api.add_books(collection, de=BOOK | {"sections": [*BOOK["sections"], {"id": "3", "title": "Eis", "text": text}]})
+    best = search(api, q="Xanthippe Gletscher", collection=collection)["results"]
+    [late] = [result for result in best if result["section"] == "3"]
+    assert set(highlighted(late)) == {"Xanthippe", "Gletscher"}
 
 
 def test_a_name_that_one_book_has_leads_along_its_links_to_another_language_unless_hidden(api, collection):
