@@ -7,7 +7,6 @@ by which it is recognised.
 import re
 from contextlib import suppress
 from functools import cache
-from string import Formatter
 
 from babel.numbers import format_decimal
 
@@ -15,7 +14,10 @@ from app.pages.strings import all_strings, translate
 from crossbook.errors import InputError
 from crossbook.languages import language_name, parse_language
 
+_BLANK = re.compile(r"{(\w+)}")
 _MORE = re.compile(r" and ([\d,]+) more$")
+_NEXT_WARNING = re.compile(r"(?<=\.) (?=Terms (?:with|of) )")
+"""A glossary without usable terms is refused with all of its warnings."""
 
 
 def in_language(message: str, language: str) -> tuple[str, str]:
@@ -29,8 +31,10 @@ def in_language(message: str, language: str) -> tuple[str, str]:
 
 def _blank(name: str, value: str, language: str) -> str:
     if name == "message":
+        return " ".join(in_language(message, language)[0] for message in _NEXT_WARNING.split(value))
+    if name == "cause":
         return in_language(value, language)[0]
-    if name in ("number", "limit") and (digits := value.replace(",", "")).isdecimal():
+    if name in ("number", "limit", "other_limit") and (digits := value.replace(",", "")).isdecimal():
         return format_decimal(int(digits), locale=language)
     if name in ("language", "other_language"):
         with suppress(InputError):
@@ -43,15 +47,16 @@ def _blank(name: str, value: str, language: str) -> str:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    """Those that start with words of their own come first, since they may quote another."""
+    """Those that start with words of their own come first, since they may quote another; then the longest."""
     wordings = {key: str(wording["en"]) for key, wording in all_strings().items() if key.startswith("jobs.")}
-    return {key: _pattern(wordings[key]) for key in sorted(wordings, key=lambda key: wordings[key].startswith("{"))}
+    order = sorted(wordings, key=lambda key: (wordings[key].startswith("{"), -len(wordings[key])))
+    return {key: _pattern(wordings[key]) for key in order}
 
 
 def _pattern(wording: str) -> re.Pattern[str]:
     """Each blank ends at the first place where it can, so that no file name can make the search slow."""
-    parts = list(Formatter().parse(wording))
-    followers = [*(re.escape(text) for text, *_ in parts[1:]), ""]
-    blanks = [(name, follower) for (_, name, _, _), follower in zip(parts, followers, strict=True) if name]
-    groups = [f"(?P<{name}>.+?){follower}" for name, follower in blanks]
-    return re.compile(re.escape(parts[0][0]) + "".join(f"(?>{group})" for group in groups[:-1]) + "".join(groups[-1:]))
+    start, *rest = _BLANK.split(wording)
+    groups = [f"(?P<{name}>.+?){re.escape(text.format())}" for name, text in zip(rest[::2], rest[1::2], strict=True)]
+    return re.compile(
+        re.escape(start.format()) + "".join(f"(?>{group})" for group in groups[:-1]) + "".join(groups[-1:])
+    )

@@ -60,7 +60,15 @@ def _cause(error: json.JSONDecodeError) -> str:
         return 'text must stand in straight double quotes (")'
     if "escape" in error.msg:
         return "a backslash, as in TeX, must be written twice"
-    return error.msg.removesuffix(" at")
+    if "','" in error.msg:
+        return "a comma or a closing bracket is missing"
+    if "':'" in error.msg:
+        return "a colon is missing"
+    return (
+        "more follows after its end"
+        if error.msg == "Extra data"
+        else "a value, or a name in double quotes, is expected"
+    )
 
 
 def read_book_json(document: Any, name: str) -> Imported:

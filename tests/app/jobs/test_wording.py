@@ -1,4 +1,3 @@
-import ast
 import re
 from string import Formatter
 
@@ -7,19 +6,39 @@ import pytest
 from app.jobs.wording import in_language
 from app.pages import FEATURES
 from app.pages.strings import all_strings
+from tests.messages import messages_in
 
 WORDINGS = {key: wording for key, wording in all_strings().items() if key.startswith("jobs.")}
-PUT_TOGETHER = {"jobs.scanned_page", "jobs.scanned_pages"}
-"""The code makes their plural."""
+IN_JOBS = ("books/**/*", "glossaries/*", "linking/**/*", "translation/memory", "*")
+NOT_OF_JOBS = {"crossbook/books/pdf/render.py"}
+"""Its errors come when a page is drawn."""
+
+
+def sources(*patterns):
+    paths = {path for pattern in patterns for path in FEATURES.parent.glob(f"{pattern}.py")}
+    return sorted(paths - {FEATURES.parent / name for name in NOT_OF_JOBS})
+
+
+def test_every_message_of_the_readers_and_the_worker_is_translated():
+    messages = messages_in(sources("worker/*", *(f"crossbook/{part}" for part in IN_JOBS)))
+    assert len(messages) > 140
+    assert [message for message in messages if not is_translated(message)] == []
+
+
+def is_translated(message):
+    """Wholly: no two English words that follow each other in it are left, other than those that a translation keeps."""
+    german, language = in_language(message, "de")
+    kept = " ".join(wording["de"] for wording in WORDINGS.values())
+    pairs = re.findall(r"(?=\b([a-z]+ [a-z]+)\b)", message)
+    return language == "de" and not any(pair in german and pair not in kept for pair in pairs)
 
 
 def test_every_translated_message_is_still_worded_so_in_the_code():
-    sources = [path for package in ("app", "crossbook", "worker") for path in (FEATURES.parent / package).rglob("*.py")]
-    nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_text())))
-    written = "\n".join(node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
-    for key in WORDINGS.keys() - PUT_TOGETHER:
-        for words in re.split(r"{\w+}|(?<=[.:]) |(?<=so it)|(?<=It reads)|(?<=Books are)", WORDINGS[key]["en"]):
-            assert words.strip(" .:") in written, key
+    paths = sources("app/**/*", "crossbook/**/*", "worker/*")
+    written = "\n".join([*messages_in(paths), *(path.read_text() for path in paths)])
+    for key, wording in WORDINGS.items():
+        for words in re.split(r"{\w+}|(?<=\.) ", wording["en"]):
+            assert words.format().strip(" .") in written, key
 
 
 @pytest.mark.parametrize("language", ["de", "fr"])
@@ -39,6 +58,12 @@ def test_every_message_is_recognised_as_itself(language):
         ("a.md says that it is in English, but its text is French, which is used.", "des Textes, Französisch."),
         ("Unpublished pages were left out: a, {b} and 1,200 more.", ": a, {b} und 1.200 weitere."),
         ("One file was left out. a.md is empty (0 bytes). Save or download it again.", "ausgelassen. a.md ist leer"),
+        ("a.json is not valid JSON: it ends too early (line 1, column 9). Correct it or export it again.", "zu früh"),
+        (
+            "a.ttl has no usable terms. Terms without a language were left out: a. Give their language with the "
+            "upload, or tag them. Terms of more than 200 characters were left out: b. Shorten them.",
+            "in der Datei an. Termini mit mehr als 200 Zeichen",
+        ),
     ],
 )
 def test_numbers_languages_lists_and_quoted_messages_are_translated_too(english, german):
