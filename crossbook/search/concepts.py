@@ -23,7 +23,7 @@ LIKELY = 0.6
 _MOST_LABELS = 6
 """That are searched for among the narrower or the broader concepts of a search, which may be hundreds."""
 _LIKELY_MATCH = 2.0
-"""Puts a likely match on the scale of a section that names the concept."""
+"""Puts a certain match on the scale of a section that names the concept."""
 _NARROWER, _BROADER = 0.6, 0.35
 _MOST_SHARED = 8
 _FAR_MORE = 4
@@ -90,7 +90,7 @@ class ConceptMatcher:
 def _likely_matches(ranking: Ranking) -> Floats:
     matches = np.zeros_like(ranking.scores)
     for section, share in best_sections(np.where(ranking.chances >= LIKELY, ranking.scores, -np.inf), ranking.shelf):
-        matches[section] = _LIKELY_MATCH * share
+        matches[section] = _LIKELY_MATCH * share * ranking.chances[section]
     return matches
 
 

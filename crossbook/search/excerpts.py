@@ -7,8 +7,13 @@ from itertools import accumulate, pairwise
 
 from crossbook.books.excerpts import EXCERPT_CHARACTERS, excerpt
 from crossbook.books.formulas import split_formulas
+from crossbook.search.years import YEAR, with_years, words_and_years
 from crossbook.text.analysis import Analyzer
+from crossbook.text.designators import NO_PAIRS, Pairs
 
+CHARACTERS_WEIGHED = 40_000
+"""Of one section, sentence by sentence."""
+_PIECE = re.compile(r"\S(?:.{0,600}(?:[.!?]\s|[。！？]|\n\n|\Z)|.{0,600}\s|.{0,600})", re.DOTALL)
 _MASK = "\0"
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?:]|.\0[.!?])\s+(?=[\w\0])|(?<=[。！？])|\n\n+")
 _LEAD = 60
@@ -24,13 +29,17 @@ class Excerpt:
     """The start and end of each word that matched."""
 
 
-def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer) -> Excerpt:
+def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer, pairs: Pairs = NO_PAIRS) -> Excerpt:
     """From the sentence on which most of the weighted `stems` follow; with none of them, the start of the text."""
+    text = _best_stretch(text, stems, analyzer)
     # Setting formulas is slow, so only those of the excerpt are set.
     masked = "".join(words + _MASK * len(formula) for words, formula in split_formulas(text))
     cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(masked)), len(text)]
     sentences = [masked[start:end].replace(_MASK, "") for start, end in pairwise(cuts)]
-    found = [[stem for stem in analyzer.stems(sentence) if stem in stems] for sentence in sentences]
+    every = (
+        analyzer.stems_and_spans(sentence, pairs, cased=True)[0] + YEAR.findall(sentence) for sentence in sentences
+    )
+    found = [[stem for stem in some if stem in stems] for some in every]
     starts = [0, *accumulate(map(len, sentences))]
 
     def worth(first: int) -> float:
@@ -46,14 +55,35 @@ def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer) 
     rest, length = text[cuts[first] :], cuts[first + 1] - cuts[first]
     if length > EXCERPT_CHARACTERS and found[first]:
         best = max(found[first], key=stems.__getitem__)
-        rest = _from_the_match(excerpt(rest, length + EXCERPT_CHARACTERS), best, analyzer)
+        rest = _from_the_match(excerpt(rest, length + EXCERPT_CHARACTERS), best, analyzer, pairs)
     shown = excerpt(rest)
-    return Excerpt(shown, [(token.start, token.end) for token in analyzer.tokens(shown) if token.stem in stems])
+    tokens = with_years(analyzer.tokens(shown, pairs, cased=True), shown)
+    return Excerpt(shown, [(token.start, token.end) for token in tokens if token.stem in stems])
 
 
-def _from_the_match(text: str, stem: str, analyzer: Analyzer) -> str:
+def _best_stretch(text: str, stems: Mapping[str, float], analyzer: Analyzer) -> str:
+    """Of a text too long to weigh, from the first few sentences that have the most of the words."""
+    if len(text) <= CHARACTERS_WEIGHED:
+        return text
+
+    def worth(piece: re.Match[str]) -> float:
+        # Cut inside a formula, its prose would pass for one.
+        own = set(map(analyzer.stem, words_and_years(piece[0].replace("$", " "), analyzer)))
+        return sum(weight for stem, weight in stems.items() if stem in own)
+
+    best = max(_PIECE.finditer(text), key=worth, default=None)
+    start = best.start() if best and worth(best) else 0
+    # A piece may start inside a formula, which a paragraph does not.
+    paragraph = text.rfind("\n\n", max(start - CHARACTERS_WEIGHED // 2, 0), start)
+    start = start if paragraph < 0 else paragraph + 2
+    return text[start : start + CHARACTERS_WEIGHED]
+
+
+def _from_the_match(text: str, stem: str, analyzer: Analyzer, pairs: Pairs) -> str:
     """A sentence that is longer than an excerpt loses its beginning if need be."""
-    start = next((token.start for token in analyzer.tokens(text) if token.stem == stem), 0)
+    start = next(
+        (token.start for token in with_years(analyzer.tokens(text, pairs, cased=True), text) if token.stem == stem), 0
+    )
     if start < EXCERPT_CHARACTERS - _LEAD:
         return text
     space = text.find(" ", start - _LEAD, start)

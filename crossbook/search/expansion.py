@@ -51,7 +51,7 @@ def expand(query: Query, translation: Sequence[Chunk], shelf: Shelf) -> Expansio
     named = {concepts: [term for concept in concepts for term in shelf.terms_of(concept)] for concepts in senses}
     named_at = {(match.start, match.end): named.get(match.concepts, []) for match in query.terms}
     for piece, weights in zip(pieces, rows, strict=True):
-        if piece.is_letter:
+        if piece.is_symbol:
             weights.clear()
         if (itself := shelf.term(piece.text)) is not None:
             if query.language == shelf.language:

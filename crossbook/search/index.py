@@ -13,12 +13,13 @@ from scipy import sparse
 from crossbook.books.types import Book
 from crossbook.linking.default.arrays import Positions, tally
 from crossbook.linking.default.outline import Outline
+from crossbook.search.years import words_and_years
 from crossbook.text.analysis import analyzer_for
 
 if TYPE_CHECKING:
     from crossbook.linking.default.vectors import Vectors
 
-VERSION = 2
+VERSION = 3
 """Raise it with any change to `BookIndex` or to how it is built."""
 
 Codes = NDArray[np.int8]
@@ -40,7 +41,7 @@ class BookIndex:
     term_codes: Codes
     """Of the terms that linking knows."""
     forms: list[str]
-    """Every word as it is spelt, function words and inflections too."""
+    """Every word as it is spelt, function words and inflections too, and every year."""
     form_counts: sparse.csr_array
     """(section x form)"""
     passage_sections: Positions
@@ -59,7 +60,7 @@ class BookIndex:
         if not texts:
             return self
         analyzer = analyzer_for(self.language)
-        words = [analyzer.words(texts.get(position, "")) for position in range(len(self.title_repeats))]
+        words = [words_and_years(texts.get(position, ""), analyzer) for position in range(len(self.title_repeats))]
         forms, form_counts = _counted(words, self.forms)
         stems, counts = _counted((filter(None, map(analyzer.stem, some)) for some in words), self.stems)
         spellings = {analyzer.stem(word): word for word in chain(*words)}
@@ -79,7 +80,7 @@ def build_index(book: Book, vectors: "Vectors") -> BookIndex:
     analyzer, vocabulary = analyzer_for(book.language), vectors.vocabulary
     sections = [node.section for node in book.nodes()]
     texts = chain((section.text for section in sections), (section.title for section in sections))
-    forms, of_forms = _counted(map(analyzer.words, texts))
+    forms, of_forms = _counted(words_and_years(text, analyzer) for text in texts)
     in_texts, in_titles = of_forms[: len(sections)], of_forms[len(sections) :]
 
     known = set(vocabulary.stems)

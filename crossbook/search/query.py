@@ -10,6 +10,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from crossbook.linking.default.arrays import Floats
+from crossbook.search.years import with_years
 from crossbook.text.analysis import analyzer_for
 from crossbook.text.designators import NO_PAIRS, Pairs
 from crossbook.translation.termbase import Termbase, TermMatch
@@ -33,9 +34,9 @@ class Piece:
     end: int
 
     @property
-    def is_letter(self) -> bool:
-        """Such as the t of "t test", which has no translation. A Chinese character is a word."""
-        return len(self.text) == 1 and self.text.lower() != self.text.upper()
+    def is_symbol(self) -> bool:
+        """A year, or the t of "t test": it has no translation. A Chinese character is a word."""
+        return self.text.isdigit() or (len(self.text) == 1 and self.text.lower() != self.text.upper())
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,7 @@ def read_query(
     analyzer = analyzer_for(language or "und")
     every = analyzer.tokens(text, designators)
     # The 2 of "type 2" and the A of "vitamin A" mean nothing without their word.
-    tokens = [token for token in every if analyzer.is_word(token.spelling)]
+    tokens = with_years([token for token in every if analyzer.is_word(token.spelling)], text)
     neighbours = [*pairwise(tokens), *(pair for pair in pairwise(every) if (pair[0].stem, pair[1].stem) in designators)]
     first_of_stem = {token.stem: token for token in reversed(tokens)}
     distinct = [token for token in tokens if first_of_stem[token.stem] is token]

@@ -85,7 +85,8 @@ class Searcher:
             language: [term for concept in termbase.concepts for term in concept.terms.get(language, ())]
             for language in termbase.languages
         }
-        self._speller = Speller(words, terms)
+        phrases = {shelf.language: shelf.spellings for shelf in shelves}
+        self._speller = Speller(words, terms, phrases)
         named = np.concatenate([np.empty(0, int), *(shelf.concept_counts.indices for shelf in shelves)])
         self.sections_per_concept: list[int] = np.bincount(named, minlength=len(termbase.concepts)).tolist()
 
@@ -166,7 +167,7 @@ class Searcher:
 
     def _rank_label(self, concept: int) -> list[Ranking]:
         label, language = self.termbase.label(concept, *(shelf.language for shelf in self.shelves))
-        return self.rank(read_query(label, language, self.termbase, self._encoder).meaning([concept]))[1]
+        return self.rank(self.read(label, language).meaning([concept]))[1]
 
     def _translate(self, query: Query, shelf: Shelf) -> list[Chunk]:
         """An ambiguous term is translated in the sense that the books name most often."""

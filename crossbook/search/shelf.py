@@ -80,7 +80,7 @@ class Shelf:
         self.encoded_terms = Space(codes)
         """Of the first so many terms."""
         self.stems = list(self.terms)
-        self.designators = pairs_in(stems.split(" ") for stems in self.stems if " " in stems)
+        self.designators = pairs_in((stems.split(" ") for stems in self.stems), self.spellings)
         numbers = [np.array([self.terms.get(stem, -1) for stem in volume.index.stems], np.int32) for volume in volumes]
         self.counts = self._by_term((v.index.counts[v.visible] for v in volumes), numbers)
         """In own text. (term x section)"""
@@ -99,7 +99,7 @@ class Shelf:
         return len(self.places)
 
     def term(self, text: str) -> int | None:
-        return self.terms.get(" ".join(self.analyzer.name_stems(text)))
+        return self.terms.get(" ".join(self.analyzer.name_stems(text)) or text)
 
     def terms_of(self, concept: int) -> list[int]:
         first, last = self.concept_terms.indptr[concept : concept + 2]

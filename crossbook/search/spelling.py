@@ -1,10 +1,11 @@
 """Tells a query's language, and writes it as the collection would. That is why accents and case do not matter."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from babel import Locale
@@ -28,6 +29,9 @@ _GENERAL_MODEL = 0.35
 """The weight of a general model of letter sequences, which knows nothing of the subject."""
 _MOST_WORDS_MENDED = 4
 """A longer query survives a typing error, and has more sound words that the books happen to lack."""
+_CAPITAL_AFTER_A_WORD = re.compile(r"\b(\w+) ([A-Z])\b")
+
+ByLanguage = Mapping[str, Sequence[str]]
 
 
 def script_of(text: str) -> str:
@@ -46,8 +50,14 @@ class _Fit(NamedTuple):
 class _Words:
     """Those of one language, by their folded keys."""
 
-    def __init__(self, language: str, words: Sequence[str], terms: Sequence[str]) -> None:
+    def __init__(self, language: str, words: Sequence[str], terms: Sequence[str], phrases: Sequence[str]) -> None:
         self.language = language
+        self.capitals = {
+            (fold(word), fold(letter))
+            for name in chain(terms, phrases)
+            for word, letter in _CAPITAL_AFTER_A_WORD.findall(name)
+        }
+        """Letters that are something else after other words: the I of "World War I"."""
         self._function_words = set(map(fold, stop_words(language)))
         self.terms = {" ".join(_keys(term)) for term in terms}
         self.spellings: dict[str, str] = {}
@@ -72,7 +82,7 @@ class _Words:
     def fit(self, keys: list[str], strange: set[str]) -> _Fit:
         bases = self.bases(keys, strange)
         read = [bases.get(key, key) for key in keys]
-        known = [(key, word) for key, word in zip(keys, read, strict=True) if key.isalpha() and word in self.evidence]
+        known = [(key, word) for key, word in zip(keys, read, strict=True) if _is_word(key) and word in self.evidence]
         return _Fit(
             is_term=" ".join(read) in self.terms,
             evidence=sum(self.evidence[word] * (1 if word == key else _MENDED) for key, word in known),
@@ -90,7 +100,7 @@ class _Words:
             if near := nearest_word(key, self.keys):
                 shorter = (base for base in (key[:-1], key[:-2]) if base in self.spellings)
                 bases[key] = next((base for base in shorter if self.is_inflection(key, base)), near)
-        known = [key in bases or key in self.spellings for key in keys if key.isalpha()]
+        known = [key in bases or key in self.spellings for key in keys if _is_word(key)]
         # Otherwise it is likelier a related language: "mínimo común múltiplo" has no error for "multiply".
         return bases if sum(known) > len(known) / 2 else {}
 
@@ -100,11 +110,13 @@ class _Words:
 
 
 class Speller:
-    def __init__(self, words: Mapping[str, Sequence[str]], terms: Mapping[str, Sequence[str]]) -> None:
-        """By language: the words of the books as they are spelt, the commonest first, and the glossary's terms."""
+    def __init__(self, words: ByLanguage, terms: ByLanguage, phrases: ByLanguage) -> None:
+        """The words of the books as they are spelt, the commonest first; the glossary's terms; the books' own."""
         own = dict.fromkeys([*words, *terms])
         languages = dict.fromkeys([*own, *filter(stop_words, sorted(Locale("en").languages))])
-        self._languages = {code: _Words(code, words.get(code, ()), terms.get(code, ())) for code in languages}
+        self._languages = {
+            code: _Words(code, words.get(code, ()), terms.get(code, ()), phrases.get(code, ())) for code in languages
+        }
         self._in_collection = [self._languages[code] for code in own]
         self._general = language_model()
 
@@ -136,10 +148,14 @@ class Speller:
         own, keys = self._languages.get(language or ""), _keys(text)
         bases = own.bases(keys, self._strange(keys)) if own else {}
 
-        def usual(word: str) -> str:
+        before = {token.start: previous.key for previous, token in pairwise(tokenize(text))}
+
+        def usual(word: str, start: int) -> str:
             key = fold(word)
-            if not any(map(str.isalpha, word)):
+            if not _is_word(word):
                 return word
+            if own and (before.get(start), key) in own.capitals:
+                return word.upper()
             if own and key in own.spellings:
                 return own.spelling(word)
             if others := [known for known in self._in_collection if key in known.spellings]:
@@ -149,13 +165,18 @@ class Speller:
                 return own.spellings[bases[key]]
             return word.lower()
 
-        return TOKEN.sub(lambda word: usual(word[0]), text)
+        return TOKEN.sub(lambda word: usual(word[0], word.start()), text)
 
     def _strange(self, keys: list[str]) -> set[str]:
         """The words that may be typing errors."""
         if len(keys) > _MOST_WORDS_MENDED:
             return set()
         return {key for key in keys if not any(key in known.spellings for known in self._in_collection)}
+
+
+def _is_word(key: str) -> bool:
+    """As "CO2" is."""
+    return any(map(str.isalpha, key))
 
 
 def _keys(text: str) -> list[str]:

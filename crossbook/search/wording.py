@@ -1,6 +1,9 @@
 """What a student is told that a query was searched as."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
@@ -13,6 +16,7 @@ from crossbook.translation.translating import Chunk, recombine
 _SURE_PHRASE = 0.9
 _LEAST_TRANSLATED = 0.75
 """The share of the content words."""
+_NUMBER = re.compile(r"\d+(?:[.,/]\d+)*(?: ?[%°])?")
 
 
 def with_words_of_the_books(chunks: list[Chunk], ranking: Ranking) -> list[Chunk]:
@@ -20,7 +24,7 @@ def with_words_of_the_books(chunks: list[Chunk], ranking: Ranking) -> list[Chunk
     query, expansion = ranking.query, ranking.expansion
     for row, piece in reversed(list(enumerate(query.words + query.pairs))):
         least = _SURE_PHRASE if piece in query.phrases else SURE_TERM if row < len(query.words) else np.inf
-        if expansion.sureness[row] < least or piece.is_letter:
+        if expansion.sureness[row] < least or piece.is_symbol:
             continue
         own = [at for at, chunk in enumerate(chunks) if chunk.start < piece.end and piece.start < chunk.end]
         fits = own and (chunks[own[0]].start, chunks[own[-1]].end) == (piece.start, piece.end)
@@ -33,11 +37,22 @@ def with_words_of_the_books(chunks: list[Chunk], ranking: Ranking) -> list[Chunk
 
 
 def as_translation(query: Query, chunks: Sequence[Chunk]) -> str | None:
-    """None if too few of the words were translated to call it one. Function words that were not are left out."""
+    """None if too few of the words were translated to call it one. "…" stands for function words that were not.
+
+    The books' nearest terms are guesses, and several in a row make no phrase.
+    """
     done = {at for chunk in chunks if chunk.origin for at in range(chunk.start, chunk.end)}
-    translated = [done.issuperset(range(word.start, word.end)) for word in query.words if not word.is_letter]
-    if not any(translated) or sum(translated) < _LEAST_TRANSLATED * len(translated):
+    translated = [done.issuperset(range(word.start, word.end)) for word in query.words if not word.is_symbol]
+    guesses = sum(chunk.origin == "books" for chunk in chunks)
+    if not any(translated) or sum(translated) < _LEAST_TRANSLATED * len(translated) or guesses > 1:
         return None
-    tokens = analyzer_for(query.language or "und").tokens(query.text)
-    content = {at for token in tokens for at in range(token.start, token.end)}
-    return recombine([chunk for chunk in chunks if chunk.origin or chunk.start in content or chunk.target.isdigit()])
+    spans = [(token.start, token.end) for token in analyzer_for(query.language or "und").tokens(query.text)]
+    spans += [number.span() for number in _NUMBER.finditer(query.text)]
+    content = {at for span in spans for at in range(*span)}
+    parts = []
+    for (is_translated, is_kept), group in groupby(chunks, lambda one: (bool(one.origin), one.start in content)):
+        run = list(group)
+        as_typed = query.text[run[0].start : run[-1].end]
+        has_words = any(map(str.isalpha, as_typed))
+        parts += run if is_translated else [replace(run[0], target="…" if has_words and not is_kept else as_typed)]
+    return recombine(parts).strip("… ,.?!¿¡")

@@ -37,7 +37,7 @@ class Termbase:
         self._usual: Mapping[tuple[int, str], str] = {}
 
     def find(self, text: str, language: str) -> list[TermMatch]:
-        """The longest terms, from left to right, in any inflection."""
+        """The longest terms, from left to right, in any inflection. An acronym needs its capitals."""
         if language not in self.languages:
             return []
         phrases = self.phrases(language)
@@ -47,6 +47,8 @@ class Termbase:
         for first, last, phrase in zip(found.start, found.end - 1, found.phrase, strict=True):
             start, end = tokens[first].start, tokens[last].end
             if matches and start < matches[-1].end:
+                continue
+            if not phrases.may_be_spelt(phrase, text[start:end]):
                 continue
             concepts = phrases.concepts_of_phrases[phrase]
             # "Sample" and "sampling" share a stem, but are not one ambiguous term.

@@ -23,6 +23,7 @@ _CANDIDATE_SENTENCES = 10
 _MOST_EDITED = 0.4
 """The share of words in which an example may differ from a sentence and still be its pattern."""
 _SENTENCE_ENDS = frozenset(".!?。")
+_LETTER = re.compile(r"\b[A-Za-z](?=-|$)")
 _SPACE_TO_CLOSE = re.compile(r" (?=[.,)\]-])|(?<=[(\['’-]) ")
 
 
@@ -46,16 +47,28 @@ def translate(
     """Into `language`, in the order of the translation. `terms` are those of the text."""
     chunks = []
     targets = {
-        (term.start, term.end): names[0]
+        (term.start, term.end): _closest(names, text[term.start : term.end])
         for term in terms
         if (names := [name for concept in term.concepts for name in termbase.terms(concept, language)])
     }
     tokens = tokenize(text)
-    ends = [at + 1 for at, token in enumerate(tokens[:-1]) if token.key in _SENTENCE_ENDS and text[token.end] == " "]
+    ends = [
+        at + 1
+        for at, token in enumerate(tokens[:-1])
+        if token.key in _SENTENCE_ENDS
+        and text[token.end] == " "
+        and not any(start < token.end < end for start, end in targets)
+    ]
     for first, last in zip([0, *ends], [*ends, len(tokens)], strict=True):
         if first < last:
             chunks += _Sentence(text, tokens[first:last], targets, examples).translate()
     return chunks
+
+
+def _closest(synonyms: list[str], term: str) -> str:
+    """The first that brings no letter of its own: the "chi-squared test" is also the "s-Test", but few know it so."""
+    own = {token.key for token in tokenize(term)}
+    return min(synonyms, key=lambda name: not own.issuperset(map(str.lower, _LETTER.findall(name))))
 
 
 class _Sentence:

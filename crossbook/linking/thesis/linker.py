@@ -23,7 +23,7 @@ from crossbook.vsm.phrases import CompiledGlossary
 MAX_SECTIONS = 5000
 """Every section of one book is compared with every section of the other, in memory."""
 
-_REVISION = 3
+_REVISION = 4
 """Raise it with any change that alters vectors or links, one to text analysis included."""
 
 

@@ -45,7 +45,7 @@ def build_vectors(book: Book, phrases: Phrases, progress: Progress) -> ThesisVec
     uses = []
     for node in nodes:
         for text, field in ((node.section.title, titles), (node.section.text, bodies)):
-            tokens = analyzer.tokens(text, phrases.pairs)
+            tokens = analyzer.tokens(text, phrases.pairs, cased=True)
             field.append([token.stem for token in tokens])
             for phrase, spelling in _terms_in(text, tokens, phrases):
                 spellings[phrase][spelling] += 1

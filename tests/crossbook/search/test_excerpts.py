@@ -31,3 +31,9 @@ def test_an_excerpt_never_starts_inside_a_formula():
     text, words = matched(f"{FILLER}Take $$\\text{{this. Median}}\n\nx$$ and $x^2$ as the median.", "median")
     assert text.startswith("Take ") and text.endswith("and x² as the median.")
     assert words[-1] == "median"
+
+
+def test_a_year_and_the_number_of_a_name_are_highlighted_but_no_other_number():
+    text = f"{FILLER}Since 1936, 2 kinds are known, as type 2 diabetes is."
+    found = matching_excerpt(text, dict.fromkeys(["1936", "type", "2"], 1.0), ENGLISH, frozenset({("type", "2")}))
+    assert [found.text[start:end] for start, end in found.highlights] == ["1936", "type", "2"]

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from crossbook.encoder.model import DEFAULT_MODEL
 from crossbook.glossaries.types import Concept, Glossary
 from crossbook.linking.default import storage
 from crossbook.linking.default.linker import DefaultLinker
-from crossbook.search.concepts import Selection, shared_concepts
+from crossbook.search.concepts import ConceptMatcher, Selection, shared_concepts
 from crossbook.search.index import BookIndex, build_index
 from crossbook.search.query import QueryEncoder
 from crossbook.search.ranking import best_sections
@@ -178,14 +179,40 @@ def test_a_phrase_is_shown_as_the_one_term_that_the_books_have_for_it(demo):
     ("text", "expected"),
     [
         ("What is an input device?", "Eingabegerät"),
-        ("mouse, keyboard, table and Codd", "Maus Tastatur Tabelle Codd"),
+        ("mouse, keyboard, table and Codd", "Maus, Tastatur, Tabelle … Codd"),
         ("table 2", "Tabelle 2"),
+        ("95% table", "95% Tabelle"),
+        ("the row (table 0.05)", "Zeile (Tabelle 0.05)"),
         ("mouse trap", None),
         ("How does the mouse move a table?", None),
     ],
 )
 def test_only_what_has_most_of_its_content_words_translated_is_a_translation(computers, text, expected):
     assert computers.translation(text, "de") == expected
+
+
+def test_several_of_the_books_nearest_terms_in_a_row_are_no_translation(demo):
+    assert demo.translation("variance", "de") == "Varianz"
+    assert demo.translated("variance of the median", "de") == ["Varianz", "Median"]
+    assert demo.translation("variance of the median", "de") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Was ist ein Fehler 1. Art?", "type I error"),
+        ("Chi-Quadrat-Test", "chi-squared test"),
+        ("co2", "carbon dioxide"),
+    ],
+)
+def test_a_term_with_a_number_or_a_letter_is_translated_whole_and_by_the_closest_synonym(text, expected):
+    concepts = [
+        Concept(id="error", terms={"de": ["Fehler 1. Art"], "en": ["type I error"]}),
+        Concept(id="test", terms={"de": ["s-Test", "Chi-Quadrat-Test"], "en": ["s-test", "chi-squared test"]}),
+        Concept(id="gas", terms={"de": ["Kohlendioxid", "CO2"], "en": ["carbon dioxide"]}),
+    ]
+    book = Book(id="b", language="en", sections=[Section(id="1", title="Tests", text="Tests have errors.")])
+    assert Library([book], Glossary(concepts=concepts)).translation(text, "en") == expected
 
 
 @pytest.mark.parametrize("letter", "kntxz")
@@ -251,6 +278,7 @@ def test_an_everyday_word_does_not_name_an_acronym():
     terms = ["BLUE", "OLS", "estimate", "mean", "mode"]
     library = Library([book], Glossary(concepts=[Concept(id=term, terms={"en": [term]}) for term in terms]))
     assert library.searcher.sections_per_concept == [0, 1, 1, 0, 0]
+    assert [term.concepts for term in library.searcher.read("blue ols").terms] == [library.select("OLS").concepts]
 
 
 def test_concepts_are_joined_by_and_or_by_or(computers):
@@ -283,6 +311,19 @@ def test_a_concept_is_found_in_a_language_that_the_glossary_lacks():
         assert found[0].startswith("5.3")
     assert library.by_concepts("pie") == library.by_concepts("interval", "pie") == []
     assert library.find("Stichprobe", "de", "pie") == []
+
+
+def test_a_section_that_is_only_likely_to_be_about_a_concept_scores_by_that_chance():
+    concepts = [Concept(id="interval", terms={"en": ["confidence interval"]})]
+    book = read_book(demo_file("de")).book.model_copy(update={"id": "de"})
+    searcher = Library([book], Glossary(concepts=concepts), load_encoder(DEFAULT_MODEL)).searcher
+    [ranking] = searcher.rank(searcher.read("confidence interval"))[1]
+
+    def best_score(chance):
+        stand_in = replace(ranking, chances=np.full_like(ranking.chances, chance))
+        return ConceptMatcher(searcher.termbase, lambda _: [stand_in]).scores(Selection((0,)), ranking.shelf).max()
+
+    assert best_score(0.99) > best_score(0.65) > best_score(0.5) == 0
 
 
 def test_shared_concepts_are_those_that_half_of_the_results_name(computers):
@@ -322,3 +363,11 @@ def test_a_number_or_letter_decides_between_sections_with_no_model_and_no_glossa
     titles = ["Vitamin D", "Vitamin A", "Trisomy 13", "Trisomy 21", "Type 1 error", "Type 2 error"]
     sections = [Section(id=name, title=name, text=f"{name} matters. Learn about {name}.") for name in titles]
     assert Library([Book(id="b", language="en", sections=sections)]).find(query, "en")[0] == title
+
+
+@pytest.mark.parametrize("model", [DEFAULT_MODEL, "none"])
+@pytest.mark.parametrize("query", ["1848", "1848?", "uprising in 1848"])
+def test_a_year_finds_the_section_that_has_it(model, query):
+    texts = {"a": "The uprising of 1830 cost 1848.50 francs.", "b": "The uprising began in 1848.", "c": "It is 11848."}
+    book = Book(id="b", language="en", sections=[Section(id=id, title=id, text=text) for id, text in texts.items()])
+    assert Library([book], encoder=load_encoder(model)).find(query, "en")[0] == "b"

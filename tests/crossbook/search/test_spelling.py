@@ -18,7 +18,7 @@ TERMS = {"en": ["cross validation", "χ² test", "correlation"], "fr": ["validat
 
 @pytest.fixture(scope="module")
 def speller():
-    return Speller(WORDS, TERMS)
+    return Speller(WORDS, TERMS, {})
 
 
 def read(speller, text):
@@ -32,7 +32,7 @@ def test_words_that_books_quote_from_another_language_do_not_win_the_query_for_t
 
 
 def test_a_language_in_which_the_query_is_a_term_goes_first(speller):
-    assert Speller(WORDS, {}).language_of("cross-validation") == "fr"
+    assert Speller(WORDS, {}, {}).language_of("cross-validation") == "fr"
     assert speller.language_of("cross-validation") == speller.language_of("cross valiadtion") == "en"
 
 
@@ -41,8 +41,19 @@ def test_numbers_stay_as_they_are_typed(speller, text):
     assert speller.respell(text, "en") == text
 
 
+def test_a_name_with_digits_tells_the_language():
+    assert read(Speller(WORDS, {"de": ["H2O"]}, {}), "h2o") == ("de", "H2O")
+
+
+@pytest.mark.parametrize("typed", ["world war i", "WORLD WAR I"])
+def test_a_letter_has_its_capital_only_after_its_word(typed):
+    speller = Speller({"en": ["world", "war"]}, {"en": ["vitamin A"]}, {"en": ["World War I"]})
+    assert speller.respell(typed, "en") == "world war I"
+    assert speller.respell("A vitamin a day, a war", "en") == "a vitamin A day, a war"
+
+
 def test_a_ligature_of_the_books_is_not_written_into_the_query():
-    assert Speller({"en": ["ﬁt"]}, {}).respell("fit", "en") == "fit"
+    assert Speller({"en": ["ﬁt"]}, {}, {}).respell("fit", "en") == "fit"
 
 
 @pytest.mark.parametrize(
@@ -67,7 +78,7 @@ def test_an_inflection_is_not_mended(speller, text, language):
 
 
 def test_a_known_word_with_another_ending_is_not_mended_into_a_different_word():
-    speller = Speller({"en": ["complex", "completes"]}, {})
+    speller = Speller({"en": ["complex", "completes"]}, {}, {})
     assert speller.respell("complexes", "en") == "complexes"
     assert speller.respell("compeltes", "en") == "completes"
 
