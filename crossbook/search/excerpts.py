@@ -1,21 +1,24 @@
 """The place in a section's text that matched."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from crossbook.books.excerpts import EXCERPT_CHARACTERS, excerpt
 from crossbook.books.formulas import split_formulas
 from crossbook.search.years import YEAR, with_years, words_and_years
-from crossbook.text.analysis import Analyzer
-from crossbook.text.designators import NO_PAIRS, Pairs
+from crossbook.text.analysis import Analyzer, Token
+from crossbook.text.designators import NO_PAIRS, Pairs, is_number
 
 CHARACTERS_WEIGHED = 40_000
 """Of one section, sentence by sentence."""
 _PIECE = re.compile(r"\S(?:.{0,600}(?:[.!?]\s|[。！？]|\n\n|\Z)|.{0,600}\s|.{0,600})", re.DOTALL)
 _MASK = "\0"
-_SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?:]|.\0[.!?])\s+(?=[\w\0])|(?<=[。！？])|\n\n+")
+# It starts with a set of characters, which `re` finds several times faster than a look-behind.
+_SENTENCE_END = re.compile(
+    r"[.!?:。！？\n](?:(?<=[^\W\d]{2}[.!?:]|.\0[.!?])\s+(?=[\w\0])|(?<=[。！？])|(?<=\n)\n+)"
+)
 _LEAD = 60
 _LATER = 0.2
 """What the last place loses against the first: a term is usually explained before it is used."""
@@ -36,10 +39,7 @@ def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer, 
     masked = "".join(words + _MASK * len(formula) for words, formula in split_formulas(text))
     cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(masked)), len(text)]
     sentences = [masked[start:end].replace(_MASK, "") for start, end in pairwise(cuts)]
-    every = (
-        analyzer.stems_and_spans(sentence, pairs, cased=True)[0] + YEAR.findall(sentence) for sentence in sentences
-    )
-    found = [[stem for stem in some if stem in stems] for some in every]
+    found = _stems_in_each(sentences, stems, analyzer, pairs)
     starts = [0, *accumulate(map(len, sentences))]
 
     def worth(first: int) -> float:
@@ -57,8 +57,22 @@ def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer, 
         best = max(found[first], key=stems.__getitem__)
         rest = _from_the_match(excerpt(rest, length + EXCERPT_CHARACTERS), best, analyzer, pairs)
     shown = excerpt(rest)
-    tokens = with_years(analyzer.tokens(shown, pairs, cased=True), shown)
-    return Excerpt(shown, [(token.start, token.end) for token in tokens if token.stem in stems])
+    return Excerpt(shown, [(one.start, one.end) for one in _tokens(shown, analyzer, pairs) if one.stem in stems])
+
+
+def _tokens(text: str, analyzer: Analyzer, pairs: Pairs) -> list[Token]:
+    return with_years(analyzer.tokens(text, pairs, cased=True), text)
+
+
+def _stems_in_each(sentences: list[str], stems: Collection[str], analyzer: Analyzer, pairs: Pairs) -> list[list[str]]:
+    """Numbers and letters take long to find, and are looked for only where they may count."""
+    wanted, symbols = stems.__contains__, [stem for stem in stems if len(stem) == 1 or is_number(stem)]
+    found = [list(filter(wanted, map(analyzer.stem, analyzer.words(sentence)))) for sentence in sentences]
+    years = list(filter(YEAR.fullmatch, symbols))
+    for at, sentence in enumerate(sentences if symbols else []):
+        if found[at] or any(year in sentence for year in years):
+            found[at] = [token.stem for token in _tokens(sentence, analyzer, pairs) if wanted(token.stem)]
+    return found
 
 
 def _best_stretch(text: str, stems: Mapping[str, float], analyzer: Analyzer) -> str:
@@ -81,9 +95,7 @@ def _best_stretch(text: str, stems: Mapping[str, float], analyzer: Analyzer) -> 
 
 def _from_the_match(text: str, stem: str, analyzer: Analyzer, pairs: Pairs) -> str:
     """A sentence that is longer than an excerpt loses its beginning if need be."""
-    start = next(
-        (token.start for token in with_years(analyzer.tokens(text, pairs, cased=True), text) if token.stem == stem), 0
-    )
+    start = next((token.start for token in _tokens(text, analyzer, pairs) if token.stem == stem), 0)
     if start < EXCERPT_CHARACTERS - _LEAD:
         return text
     space = text.find(" ", start - _LEAD, start)

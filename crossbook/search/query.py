@@ -62,7 +62,7 @@ class Query:
 
 
 class QueryEncoder:
-    """Remembers the vectors of words, which students' queries share. Thread-safe."""
+    """Remembers vectors: students' queries share words, and one query may go to many collections. Thread-safe."""
 
     def __init__(self, encoder: "Encoder") -> None:
         self._encoder = encoder
@@ -76,7 +76,7 @@ class QueryEncoder:
         if missing := [piece for piece in dict.fromkeys([text, *pieces]) if piece not in vectors]:
             vectors.update(zip(missing, map(np.copy, self._encoder.encode(missing, _MOST_TOKENS)), strict=True))
             with self._lock:
-                self._known.update({piece: vectors[piece] for piece in pieces})
+                self._known.update(vectors)
         return np.array([vectors[piece] for piece in (text, *pieces)])
 
 

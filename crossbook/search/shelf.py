@@ -44,7 +44,8 @@ class Space:
         vectors = unit(codes.astype(np.float32))
         self.mean: Floats = vectors.sum(axis=0) / np.float32(max(len(codes), 1))
         self._lengths = np.sqrt(np.maximum(1 - 2 * (vectors @ self.mean) + self.mean @ self.mean, _LEAST_SPREAD))
-        self.vectors = vectors
+        # A product with a few queries takes half as long this way round.
+        self.vectors = np.asfortranarray(vectors)
 
     def compare(self, queries: Floats) -> Floats:
         """The cosines of what sets queries and texts apart from the mean. (query x text)"""
