@@ -22,7 +22,8 @@ class Service:
         self.settings = settings
         self.admin_digest = key_digest(admin_key)
         self.reader = Reader(database)
-        self.engine = database.async_engine(settings.database_connections - 1)
+        self.search_reader = Reader(database)
+        self.engine = database.async_engine(settings.database_connections - 2)
         self.sessions = async_sessionmaker(self.engine, expire_on_commit=False)
         self.catalog = CatalogCache(self.reader)
         self.outlines = OutlineCache(self.reader)
@@ -32,6 +33,7 @@ class Service:
 
     async def close(self) -> None:
         await self.reader.close()
+        await self.search_reader.close()
         await self.engine.dispose()
 
 

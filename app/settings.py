@@ -28,7 +28,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="CROSSBOOK_", env_ignore_empty=True)
 
     database_url: SecretStr | None = None
-    database_connections: int = Field(10, ge=2)
+    database_connections: int = Field(10, ge=3)
     prepared_statements: bool = True
     data_dir: Path = Field(default_factory=_default_data_dir)
     admin_key: SecretStr | None = None

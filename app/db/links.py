@@ -33,10 +33,10 @@ class Lookup(NamedTuple):
 class LinkStore:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self.read = Batcher(self._read_all, most=_BATCH).ask
+        self.read = Batcher(self.read_all, most=_BATCH).ask
         """For a lookup, the packed links into each target analysis."""
 
-    async def _read_all(self, lookups: list[Lookup]) -> list[list[tuple[int, bytes]]]:
+    async def read_all(self, lookups: list[Lookup]) -> list[list[tuple[int, bytes]]]:
         found: list[list[tuple[int, bytes]]] = [[] for _ in lookups]
         for number, target, packed in await self._reader.rows(_READ, orjson.dumps(lookups, default=tuple).decode()):
             found[number - 1].append((target, packed))

@@ -13,7 +13,7 @@ Answer = TypeVar("Answer")
 
 
 class Reader:
-    """One connection outside the pool, so that uploads and searches cannot hold up a student's links."""
+    """One connection outside the pool, so that uploads cannot hold up a student. Links have one, and so has search."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

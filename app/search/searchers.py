@@ -5,10 +5,8 @@ from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
-from sqlalchemy import select
 
 from app.db.catalog import CollectionEntry
-from app.db.search import MemoryRow, SearchIndexRow
 from app.library import Library
 from app.search.loading import Contents, Loaded, load
 from app.search.pool import SearchPool
@@ -19,6 +17,10 @@ _HELD_SECTIONS = 60_000
 """Over all collections; a section takes about 10 kB."""
 _SECTIONS_PER_COLLECTION = 500
 """What a glossary and the word lists are reckoned to cost."""
+_STORED = """
+SELECT array_agg(analysis_id), array_agg(model), (SELECT id FROM memories WHERE collection_id = %s)
+FROM search_indexes WHERE analysis_id = ANY(%s::int[]) AND version = %s
+"""
 
 
 class Searchers:
@@ -65,12 +67,9 @@ def pending_books(
 
 async def _contents(library: Library, collection: CollectionEntry) -> Contents:
     books = library.books(collection.id)
-    indexes = select(SearchIndexRow.analysis_id, SearchIndexRow.model).where(
-        SearchIndexRow.analysis_id.in_([book.analysis_id for book in books]), SearchIndexRow.version == VERSION
-    )
-    async with library.service.sessions() as db:
-        models = dict((await db.execute(indexes)).all())
-        memory_id = await db.scalar(select(MemoryRow.id).filter_by(collection_id=collection.id))
+    published = [book.analysis_id for book in books if book.analysis_id]
+    [(ids, names, memory_id)] = await library.service.search_reader.rows(_STORED, collection.id, published, VERSION)
+    models = dict(zip(ids or [], names or [], strict=True))
     indexed = tuple(book for book in books if book.analysis_id in models)
     return Contents(indexed, collection.glossary_id, memory_id, frozenset(models.values()))
 
