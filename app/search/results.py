@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Integer, func, select, tuple_
-
 from app.books.strays import loose_texts
-from app.db.tables import SectionRow
 from app.library import Library
 from app.search.schemas import ConceptName, DescribedConcept, Result
 from app.search.searchers import searchers_of
@@ -15,6 +12,13 @@ from crossbook.translation.termbase import Termbase
 
 _CHARACTERS_SKIMMED = 2_000_000
 """Of all the longer sections of one answer together, to find the stretch that is weighed."""
+_TEXTS = """
+SELECT edition_id, position, left(text, greatest(
+    skimmed / greatest(count(*) FILTER (WHERE octet_length(text) > weighed) OVER (), 1), weighed
+)::int)
+FROM unnest(%s::int[], %s::int[]) AS asked(edition_id, position) JOIN sections USING (edition_id, position),
+     (VALUES (%s::int, %s::int)) AS characters(skimmed, weighed)
+"""
 
 
 async def results_of(library: Library, hits: Sequence[Hit]) -> list[Result]:
@@ -25,13 +29,10 @@ async def results_of(library: Library, hits: Sequence[Hit]) -> list[Result]:
         (await library.service.outlines.of(book)).cards[hit.position] for book, hit in zip(books, hits, strict=True)
     ]
     places = [(book.edition_id, hit.quoted_position) for book, hit in zip(books, hits, strict=True)]
-    key = SectionRow.edition_id, SectionRow.position
-    long_ones = func.count().filter(func.octet_length(SectionRow.text) > CHARACTERS_WEIGHED).over()
-    share = func.greatest(_CHARACTERS_SKIMMED // func.greatest(long_ones, 1, type_=Integer), CHARACTERS_WEIGHED)
-    async with library.service.sessions() as db:
-        rows = await db.execute(
-            select(*key, func.left(SectionRow.text, share.cast(Integer))).where(tuple_(*key).in_(places))
-        )
+    editions, positions = map(list, zip(*places, strict=True))
+    rows = await library.service.search_reader.rows(
+        _TEXTS, editions, positions, _CHARACTERS_SKIMMED, CHARACTERS_WEIGHED
+    )
     loose = {book.edition_id: await loose_texts(library.as_student(), book) for book in set(books)}
     texts: dict[tuple[int | None, int], str] = {
         (edition, position): loose[edition].after(text, position) for edition, position, text in rows

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from crossbook.books.formulas import Formula, split_formulas
@@ -9,8 +10,8 @@ from crossbook.books.formulas import Formula, split_formulas
 EXCERPT_CHARACTERS = 280
 
 _TEX = re.compile(r"\\[a-zA-Z]+|[{}\\]")
-_OPEN_ITEM = re.compile(r"^([^\S\n]*[-*•] .*[\w)$])(?=\n[^\S\n]*[-*•] )", re.MULTILINE)
-_BULLET = re.compile(r"^[^\S\n]*(?:[-*•] +)+", re.MULTILINE)
+_OPEN_ITEM = re.compile(r"(\n[^\S\n]*[-*•] .*[\w)$])(?=\n[^\S\n]*[-*•] )")
+_BULLET = re.compile(r"\n[^\S\n]*(?:[-*•] +)+")
 _LONGEST_KEPT_TEX = 40
 _LOWERED = dict(zip("0123456789+−=()aehijklmnoprstuvx,", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ,", strict=True))
 _RAISED = dict(zip("0123456789+−=()abcdijkmnptxyT′″*∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈⁱʲᵏᵐⁿᵖᵗˣʸᵀ′″**", strict=True))
@@ -26,9 +27,9 @@ class _NotOneLineError(Exception):
 def excerpt(text: str, length: int = EXCERPT_CHARACTERS) -> str:
     """The start of a text as one line, cut after a word. A formula is in Unicode if that can show it, or left out."""
     prose = ""
-    for words, formula in split_formulas(_BULLET.sub("", _OPEN_ITEM.sub(r"\1;", text[: 20 * length]))):
+    for words, formula in split_formulas(_BULLET.sub("\n", _OPEN_ITEM.sub(r"\1;", "\n" + text[: 20 * length]))):
         prose += _TEX.sub("", words)
-        if len(prose) > 2 * length and len("".join(prose.split())) > length:
+        if len(prose) > length and len(" ".join(prose.split())) > length:
             break
         prose += _readable(formula)
     prose = " ".join(prose.split())
@@ -43,6 +44,7 @@ def with_plain_formulas(title: str) -> str:
     return "".join(words.replace("\\$", "$") + _readable(formula) for words, formula in split_formulas(title))
 
 
+@lru_cache(maxsize=4096)
 def _readable(source: str) -> str:
     if not source:
         return ""

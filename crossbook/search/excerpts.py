@@ -4,6 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from threading import Lock
+from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from crossbook.books.excerpts import EXCERPT_CHARACTERS, excerpt
 from crossbook.books.formulas import split_formulas
@@ -13,12 +17,11 @@ from crossbook.text.designators import NO_PAIRS, Pairs, is_number
 
 CHARACTERS_WEIGHED = 40_000
 """Of one section, sentence by sentence."""
+_CHARACTERS_REMEMBERED = 4_000_000
 _PIECE = re.compile(r"\S(?:.{0,600}(?:[.!?]\s|[。！？]|\n\n|\Z)|.{0,600}\s|.{0,600})", re.DOTALL)
 _MASK = "\0"
 # It starts with a set of characters, which `re` finds several times faster than a look-behind.
-_SENTENCE_END = re.compile(
-    r"[.!?:。！？\n](?:(?<=[^\W\d]{2}[.!?:]|.\0[.!?])\s+(?=[\w\0])|(?<=[。！？])|(?<=\n)\n+)"
-)
+_SENTENCE_END = re.compile(r"[.!?:。！？\n](?:(?<=[^\W\d]{2}[.!?:]|.\0[.!?])\s+(?=[\w\0])|(?<=[。！？])|(?<=\n)\n+)")
 _LEAD = 60
 _LATER = 0.2
 """What the last place loses against the first: a term is usually explained before it is used."""
@@ -32,14 +35,19 @@ class Excerpt:
     """The start and end of each word that matched."""
 
 
+class _Prose(NamedTuple):
+    cuts: list[int]
+    """The start of each sentence, and the end of the last."""
+    sentences: list[str]
+    """Without their formulas."""
+    stems: list[tuple[str, ...]]
+
+
 def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer, pairs: Pairs = NO_PAIRS) -> Excerpt:
     """From the sentence on which most of the weighted `stems` follow; with none of them, the start of the text."""
     text = _best_stretch(text, stems, analyzer)
-    # Setting formulas is slow, so only those of the excerpt are set.
-    masked = "".join(words + _MASK * len(formula) for words, formula in split_formulas(text))
-    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(masked)), len(text)]
-    sentences = [masked[start:end].replace(_MASK, "") for start, end in pairwise(cuts)]
-    found = _stems_in_each(sentences, stems, analyzer, pairs)
+    cuts, sentences, words = _read(text, analyzer)
+    found = _with_symbols([list(filter(stems.__contains__, some)) for some in words], sentences, stems, analyzer, pairs)
     starts = [0, *accumulate(map(len, sentences))]
 
     def worth(first: int) -> float:
@@ -64,14 +72,25 @@ def _tokens(text: str, analyzer: Analyzer, pairs: Pairs) -> list[Token]:
     return with_years(analyzer.tokens(text, pairs, cased=True), text)
 
 
-def _stems_in_each(sentences: list[str], stems: Collection[str], analyzer: Analyzer, pairs: Pairs) -> list[list[str]]:
+@cached(LRUCache(_CHARACTERS_REMEMBERED, lambda prose: prose.cuts[-1] + EXCERPT_CHARACTERS), lock=Lock())
+def _read(text: str, analyzer: Analyzer) -> _Prose:
+    """Remembered, because a class asks about the same few sections."""
+    # Setting formulas is slow, so only those of the excerpt are set.
+    masked = "".join(words + _MASK * len(formula) for words, formula in split_formulas(text))
+    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(masked)), len(text)]
+    sentences = [masked[start:end].replace(_MASK, "") for start, end in pairwise(cuts)]
+    return _Prose(cuts, sentences, [tuple(filter(None, map(analyzer.stem, analyzer.words(one)))) for one in sentences])
+
+
+def _with_symbols(
+    found: list[list[str]], sentences: list[str], stems: Collection[str], analyzer: Analyzer, pairs: Pairs
+) -> list[list[str]]:
     """Numbers and letters take long to find, and are looked for only where they may count."""
-    wanted, symbols = stems.__contains__, [stem for stem in stems if len(stem) == 1 or is_number(stem)]
-    found = [list(filter(wanted, map(analyzer.stem, analyzer.words(sentence)))) for sentence in sentences]
+    symbols = [stem for stem in stems if len(stem) == 1 or is_number(stem)]
     years = list(filter(YEAR.fullmatch, symbols))
     for at, sentence in enumerate(sentences if symbols else []):
         if found[at] or any(year in sentence for year in years):
-            found[at] = [token.stem for token in _tokens(sentence, analyzer, pairs) if wanted(token.stem)]
+            found[at] = [token.stem for token in _tokens(sentence, analyzer, pairs) if token.stem in stems]
     return found
 
 

@@ -136,7 +136,7 @@ analyzer_for = cache(Analyzer)
 
 
 def _pattern_for(text: str) -> "re.Pattern[str] | regex.Pattern[str]":
-    return _ANY_WORD if _NOT_PLAIN.search(text) else _PLAIN_WORD
+    return _ANY_WORD if not text.isascii() and _NOT_PLAIN.search(text) else _PLAIN_WORD
 
 
 def _cut(text: str) -> tuple[list[str], list[int], list[int]]:
