@@ -1,5 +1,6 @@
 """The indexed read behind the main query."""
 
+from functools import partial
 from typing import NamedTuple
 
 import orjson
@@ -30,14 +31,14 @@ class Lookup(NamedTuple):
     """How many of the targets to read, best first."""
 
 
+async def read_links(reader: Reader, lookups: list[Lookup]) -> list[list[tuple[int, bytes]]]:
+    """For each lookup, the packed links into each target analysis."""
+    found: list[list[tuple[int, bytes]]] = [[] for _ in lookups]
+    for number, target, packed in await reader.rows(_READ, orjson.dumps(lookups, default=tuple).decode()):
+        found[number - 1].append((target, packed))
+    return found
+
+
 class LinkStore:
     def __init__(self, reader: Reader) -> None:
-        self._reader = reader
-        self.read = Batcher(self.read_all, most=_BATCH).ask
-        """For a lookup, the packed links into each target analysis."""
-
-    async def read_all(self, lookups: list[Lookup]) -> list[list[tuple[int, bytes]]]:
-        found: list[list[tuple[int, bytes]]] = [[] for _ in lookups]
-        for number, target, packed in await self._reader.rows(_READ, orjson.dumps(lookups, default=tuple).decode()):
-            found[number - 1].append((target, packed))
-        return found
+        self.read = Batcher(partial(read_links, reader), most=_BATCH).ask

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from app.db.catalog import BookEntry
-from app.db.links import LinkStore, Lookup
+from app.db.links import Lookup, read_links
 from app.db.packing import CONFIDENCE_STEPS, STRONG, unpack
 from app.service import Service
 from crossbook.search.feedback import LEAST_CONFIDENCE, LinksOf
@@ -19,7 +19,7 @@ _MOST_BOOKS = 5
 
 def links_reader(service: Service, books: Sequence[BookEntry]) -> LinksOf:
     """Is made in the event loop, and called from the threads of search."""
-    loop, store = asyncio.get_running_loop(), LinkStore(service.search_reader)
+    loop = asyncio.get_running_loop()
     analyses: dict[str, int] = {}
     targets = defaultdict(list)
     for book in books:
@@ -34,7 +34,7 @@ def links_reader(service: Service, books: Sequence[BookEntry]) -> LinksOf:
             Lookup(analyses[book], position, language, _LOWEST_SCORE, targets[language], _MOST_BOOKS)
             for (book, position), language in asked
         ]
-        found = asyncio.run_coroutine_threadsafe(store.read_all(lookups), loop).result()
+        found = asyncio.run_coroutine_threadsafe(read_links(service.search_reader, lookups), loop).result()
         for (source, _), rows in zip(asked, found, strict=True):
             for target, packed in rows:
                 for record in unpack(packed, _LOWEST_SCORE):

@@ -11,7 +11,7 @@ from cachetools import LRUCache, cached
 
 from crossbook.books.excerpts import EXCERPT_CHARACTERS, excerpt
 from crossbook.books.formulas import split_formulas
-from crossbook.search.years import YEAR, with_years, words_and_years
+from crossbook.search.years import YEAR, with_years
 from crossbook.text.analysis import Analyzer, Token
 from crossbook.text.designators import NO_PAIRS, Pairs, is_number
 
@@ -45,7 +45,7 @@ class _Prose(NamedTuple):
 
 def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer, pairs: Pairs = NO_PAIRS) -> Excerpt:
     """From the sentence on which most of the weighted `stems` follow; with none of them, the start of the text."""
-    text = _best_stretch(text, stems, analyzer)
+    text = _best_stretch(text, stems, analyzer, pairs)
     cuts, sentences, words = _read(text, analyzer)
     found = _with_symbols([list(filter(stems.__contains__, some)) for some in words], sentences, stems, analyzer, pairs)
     starts = [0, *accumulate(map(len, sentences))]
@@ -94,18 +94,18 @@ def _with_symbols(
     return found
 
 
-def _best_stretch(text: str, stems: Mapping[str, float], analyzer: Analyzer) -> str:
+def _best_stretch(text: str, stems: Mapping[str, float], analyzer: Analyzer, pairs: Pairs) -> str:
     """Of a text too long to weigh, from the first few sentences that have the most of the words."""
     if len(text) <= CHARACTERS_WEIGHED:
         return text
-
-    def worth(piece: re.Match[str]) -> float:
-        # Cut inside a formula, its prose would pass for one.
-        own = set(map(analyzer.stem, words_and_years(piece[0].replace("$", " "), analyzer)))
-        return sum(weight for stem, weight in stems.items() if stem in own)
-
-    best = max(_PIECE.finditer(text), key=worth, default=None)
-    start = best.start() if best and worth(best) else 0
+    matches = list(_PIECE.finditer(text))
+    # Cut inside a formula, a piece's prose would pass for one.
+    pieces = [match[0].replace("$", " ") for match in matches]
+    found = [list(filter(stems.__contains__, map(analyzer.stem, analyzer.words(piece)))) for piece in pieces]
+    worths = [
+        sum(map(stems.__getitem__, sorted(set(some)))) for some in _with_symbols(found, pieces, stems, analyzer, pairs)
+    ]
+    start = matches[worths.index(max(worths))].start() if any(worths) else 0
     # A piece may start inside a formula, which a paragraph does not.
     paragraph = text.rfind("\n\n", max(start - CHARACTERS_WEIGHED // 2, 0), start)
     start = start if paragraph < 0 else paragraph + 2

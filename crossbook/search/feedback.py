@@ -69,6 +69,8 @@ def _links(sources: list[Place], shelves: Sequence[Shelf], links_of: LinksOf) ->
     tables = [np.zeros((len(sources), len(shelf)), np.float32) for shelf in shelves]
     homes = {book: (shelf, table) for shelf, table in zip(shelves, tables, strict=True) for book in shelf.book_ids}
     for source, target, confidence in links_of(sources):
-        if (home := homes.get(target[0])) and (section := home[0].numbers.get(target)) is not None:
-            home[1][rows[source], section] = confidence
+        if target[0] in homes:
+            shelf, table = homes[target[0]]
+            if (section := shelf.numbers.get(target)) is not None:
+                table[rows[source], section] = confidence
     return tables

@@ -15,7 +15,7 @@ from crossbook.linking.default.arrays import Floats, Positions, tally, unit
 from crossbook.linking.default.outline import Outline
 from crossbook.search.index import BookIndex, Codes
 from crossbook.search.spelling import script_of
-from crossbook.text.analysis import analyzer_for
+from crossbook.text.analysis import Analyzer, analyzer_for
 from crossbook.text.designators import pairs_in
 from crossbook.translation.termbase import Termbase
 
@@ -78,6 +78,9 @@ class Shelf:
         """Of each section with all below it. (section x dimension)"""
 
         self.terms, self.spellings, codes = _merged_terms(volumes)
+        self.forms = _forms(volumes)
+        if not all(volume.visible.all() for volume in volumes):
+            self.spellings = _in_forms(self.spellings, self.forms, self.analyzer)
         self.encoded_terms = Space(codes)
         """Of the first so many terms."""
         self.stems = list(self.terms)
@@ -93,7 +96,6 @@ class Shelf:
         self.concept_counts = (self.concept_terms @ (self.counts + self.title_counts)).T.tocsr()
         """In own text and title. (section x concept)"""
         self.concept_totals = self.concept_counts.sum(axis=0)
-        self.forms = _forms(volumes)
         self.script = script_of("".join(self.forms[:_WORDS_TO_TELL_A_SCRIPT]))
 
     def __len__(self) -> int:
@@ -152,6 +154,19 @@ def _merged_terms(volumes: Sequence[Volume]) -> tuple[dict[str, int], list[str],
         [index.spellings[term] for index, term in sources],
         np.array(codes, np.int8).reshape(len(codes), volumes[0].index.term_codes.shape[1]),
     )
+
+
+def _in_forms(spellings: list[str], forms: list[str], analyzer: Analyzer) -> list[str]:
+    """A book's commonest spelling of a term may stand only in a hidden section."""
+    seen, by_stem = set(forms), {analyzer.stem(form): form for form in reversed(forms)}
+
+    def respelt(spelling: str) -> str:
+        for word in analyzer.words(spelling):
+            if word not in seen and (stem := analyzer.stem(word)):
+                spelling = spelling.replace(word, by_stem.get(stem, stem))
+        return spelling
+
+    return list(map(respelt, spellings))
 
 
 def _forms(volumes: Sequence[Volume]) -> list[str]:

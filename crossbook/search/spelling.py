@@ -30,6 +30,7 @@ _GENERAL_MODEL = 0.35
 _MOST_WORDS_MENDED = 4
 """A longer query survives a typing error, and has more sound words that the books happen to lack."""
 _CAPITAL_AFTER_A_WORD = re.compile(r"\b(\w+) ([A-Z])\b")
+_CODE = re.compile(r"[A-Za-z]{1,2}\d[A-Za-z\d]*")
 
 ByLanguage = Mapping[str, Sequence[str]]
 
@@ -111,7 +112,7 @@ class _Words:
 
 class Speller:
     def __init__(self, words: ByLanguage, terms: ByLanguage, phrases: ByLanguage) -> None:
-        """The words of the books as they are spelt, the commonest first; the glossary's terms; the books' own."""
+        """The words of the books as they are spelt, the commonest first; the glossary's terms; the books' terms."""
         own = dict.fromkeys([*words, *terms])
         languages = dict.fromkeys([*own, *filter(stop_words, sorted(Locale("en").languages))])
         self._languages = {
@@ -143,7 +144,10 @@ class Speller:
         return max(fits, key=worth)
 
     def respell(self, text: str, language: str | None) -> str:
-        """Known words get their usual accents and case, and lose a typing error. Others go to lower case."""
+        """Known words get their usual accents and case, and lose a typing error. Others go to lower case.
+
+        Codes such as B12 and H2O go to capitals.
+        """
         text = unicodedata.normalize("NFC", text)
         own, keys = self._languages.get(language or ""), _keys(text)
         bases = own.bases(keys, self._strange(keys)) if own else {}
@@ -163,7 +167,7 @@ class Speller:
             # Another ending is no error, and the stemmer's business.
             if own and key in bases and not own.is_inflection(key, bases[key]):
                 return own.spellings[bases[key]]
-            return word.lower()
+            return word.upper() if _CODE.fullmatch(word) else word.lower()
 
         return TOKEN.sub(lambda word: usual(word[0], word.start()), text)
 

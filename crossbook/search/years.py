@@ -4,7 +4,8 @@ import re
 
 from crossbook.text.analysis import Analyzer, Token
 
-YEAR = re.compile(r"(?<![\d.,])[12]\d\d\d(?![.,]?\d)", re.ASCII)
+# Three or four digits, but not inside a longer number. The end of "18.1.1871" counts.
+YEAR = re.compile(r"[1-9](?:(?<![0-9].)(?<![0-9][.,].)|(?<=\.[0-9]\..)|(?<=\.[0-9]{2}\..))[0-9]{2,3}(?![.,]?[0-9])")
 
 
 def words_and_years(text: str, analyzer: Analyzer) -> list[str]:

@@ -23,6 +23,7 @@ class TermMatch:
     end: int
     concepts: tuple[int, ...]
     """Positions in the glossary; several if the term is ambiguous, starting with those whose preferred term it is."""
+    language: str
 
 
 class Termbase:
@@ -58,7 +59,7 @@ class Termbase:
             exact = [number for _, number in ranked]
             if exact or not _BREAK.search(text, start, end):
                 senses = self._in_the_same_case(text[start:end], exact or concepts, language)
-                matches.append(TermMatch(start, end, senses))
+                matches.append(TermMatch(start, end, senses, language))
         return matches
 
     def _in_the_same_case(self, spelling: str, concepts: list[int], language: str) -> tuple[int, ...]:

@@ -23,7 +23,7 @@ _CANDIDATE_SENTENCES = 10
 _MOST_EDITED = 0.4
 """The share of words in which an example may differ from a sentence and still be its pattern."""
 _SENTENCE_ENDS = frozenset(".!?。")
-_LETTER = re.compile(r"\b[A-Za-z](?=-|$)")
+_LETTER = re.compile(r"\b[a-z](?=-)")
 _SPACE_TO_CLOSE = re.compile(r" (?=[.,)\]-])|(?<=[(\['’-]) ")
 
 
@@ -47,9 +47,9 @@ def translate(
     """Into `language`, in the order of the translation. `terms` are those of the text."""
     chunks = []
     targets = {
-        (term.start, term.end): _closest(names, text[term.start : term.end])
+        (term.start, term.end): target
         for term in terms
-        if (names := [name for concept in term.concepts for name in termbase.terms(concept, language)])
+        if (target := _counterpart(text[term.start : term.end], term, language, termbase))
     }
     tokens = tokenize(text)
     ends = [
@@ -65,10 +65,17 @@ def translate(
     return chunks
 
 
-def _closest(synonyms: list[str], term: str) -> str:
-    """The first that brings no letter of its own: the "chi-squared test" is also the "s-Test", but few know it so."""
-    own = {token.key for token in tokenize(term)}
-    return min(synonyms, key=lambda name: not own.issuperset(map(str.lower, _LETTER.findall(name))))
+def _counterpart(typed: str, term: TermMatch, language: str, termbase: Termbase) -> str | None:
+    """The preferred term, unless it has another synonym's letter: "s-Test" is for "s-test", not "chi-squared test"."""
+    for concept in term.concepts:
+        if names := termbase.terms(concept, language):
+            of_others = _letters(" ".join(termbase.terms(concept, term.language))) - _letters(typed)
+            return min(names, key=lambda name: not of_others.isdisjoint(_letters(name)))
+    return None
+
+
+def _letters(text: str) -> set[str]:
+    return set(_LETTER.findall(text.lower()))
 
 
 class _Sentence:

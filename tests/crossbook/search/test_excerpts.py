@@ -37,3 +37,9 @@ def test_a_year_and_the_number_of_a_name_are_highlighted_but_no_other_number():
     text = f"{FILLER}Since 1936, 2 kinds are known, as type 2 diabetes is."
     found = matching_excerpt(text, dict.fromkeys(["1936", "type", "2"], 1.0), ENGLISH, frozenset({("type", "2")}))
     assert [found.text[start:end] for start, end in found.highlights] == ["1936", "type", "2"]
+
+
+def test_in_a_text_too_long_to_weigh_the_number_of_a_name_decides():
+    text = f"Type 1 diabetes starts early. {FILLER * 50}\n\nType 2 diabetes starts late."
+    stems, pairs = dict.fromkeys(ENGLISH.name_stems("type 2 diabetes"), 1.0), frozenset({("type", "1"), ("type", "2")})
+    assert matching_excerpt(text, stems, ENGLISH, pairs).text == "Type 2 diabetes starts late."

@@ -203,12 +203,14 @@ def test_several_of_the_books_nearest_terms_in_a_row_are_no_translation(demo):
         ("Was ist ein Fehler 1. Art?", "type I error"),
         ("Chi-Quadrat-Test", "chi-squared test"),
         ("co2", "carbon dioxide"),
+        ("Röntgenstrahlen", "X-ray"),
     ],
 )
 def test_a_term_with_a_number_or_a_letter_is_translated_whole_and_by_the_closest_synonym(text, expected):
     concepts = [
         Concept(id="error", terms={"de": ["Fehler 1. Art"], "en": ["type I error"]}),
         Concept(id="test", terms={"de": ["s-Test", "Chi-Quadrat-Test"], "en": ["s-test", "chi-squared test"]}),
+        Concept(id="ray", terms={"de": ["Röntgenstrahlen"], "en": ["X-ray", "roentgen ray"]}),
         Concept(id="gas", terms={"de": ["Kohlendioxid", "CO2"], "en": ["carbon dioxide"]}),
     ]
     book = Book(id="b", language="en", sections=[Section(id="1", title="Tests", text="Tests have errors.")])
@@ -346,6 +348,15 @@ def test_a_hidden_section_scores_exactly_as_if_the_book_had_never_had_it():
         assert hiding.find(text) == lacking.find(text)
         assert [hit.score for hit in hiding.hits(text)] == pytest.approx([hit.score for hit in lacking.hits(text)])
     assert hiding.find("key")
+
+
+def test_a_translation_is_never_spelt_as_only_a_hidden_section_spells_it():
+    texts = {"shown": "The monarchy fell in a storm.", "hidden": "MONARCHIES rise. MONARCHIES fall. MONARCHIES end."}
+    book = Book(id="b", language="en", sections=[Section(id=id, title=id, text=text) for id, text in texts.items()])
+    for hidden, expected in (([], "MONARCHIES"), (["hidden"], "monarchy")):
+        searcher = Library([book], hidden=hidden).searcher
+        found = searcher.search(searcher.read("Monarchie", "de"), ["en"], 1)
+        assert as_translation(found.query, found.translations["en"]) == expected
 
 
 @pytest.mark.parametrize("model", [DEFAULT_MODEL, "none"])

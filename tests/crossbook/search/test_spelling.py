@@ -52,6 +52,10 @@ def test_a_letter_has_its_capital_only_after_its_word(typed):
     assert speller.respell("A vitamin a day, a war", "en") == "a vitamin A day, a war"
 
 
+def test_a_code_that_the_books_cut_in_two_goes_to_capitals(speller):
+    assert speller.respell("b12 Co2 1ST", "en") == "B12 CO2 1st"
+
+
 def test_a_ligature_of_the_books_is_not_written_into_the_query():
     assert Speller({"en": ["ﬁt"]}, {}, {}).respell("fit", "en") == "fit"
 
