@@ -29,7 +29,7 @@ async def results_of(library: Library, hits: Sequence[Hit]) -> list[Result]:
         (await library.service.outlines.of(book)).cards[hit.position] for book, hit in zip(books, hits, strict=True)
     ]
     places = [(book.edition_id, hit.quoted_position) for book, hit in zip(books, hits, strict=True)]
-    editions, positions = map(list, zip(*places, strict=True))
+    editions, positions = map(list, zip(*set(places), strict=True))
     rows = await library.service.search_reader.rows(
         _TEXTS, editions, positions, _CHARACTERS_SKIMMED, CHARACTERS_WEIGHED
     )

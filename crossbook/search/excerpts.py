@@ -47,7 +47,7 @@ def matching_excerpt(text: str, stems: Mapping[str, float], analyzer: Analyzer, 
     """From the sentence on which most of the weighted `stems` follow; with none of them, the start of the text."""
     text = _best_stretch(text, stems, analyzer, pairs)
     cuts, sentences, words = _read(text, analyzer)
-    found = _with_symbols([list(filter(stems.__contains__, some)) for some in words], sentences, stems, analyzer, pairs)
+    found = _found_in(sentences, words, stems, analyzer, pairs)
     starts = [0, *accumulate(map(len, sentences))]
 
     def worth(first: int) -> float:
@@ -79,18 +79,23 @@ def _read(text: str, analyzer: Analyzer) -> _Prose:
     masked = "".join(words + _MASK * len(formula) for words, formula in split_formulas(text))
     cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(masked)), len(text)]
     sentences = [masked[start:end].replace(_MASK, "") for start, end in pairwise(cuts)]
-    return _Prose(cuts, sentences, [tuple(filter(None, map(analyzer.stem, analyzer.words(one)))) for one in sentences])
+    return _Prose(cuts, sentences, [_word_stems(sentence, analyzer) for sentence in sentences])
 
 
-def _with_symbols(
-    found: list[list[str]], sentences: list[str], stems: Collection[str], analyzer: Analyzer, pairs: Pairs
+def _word_stems(text: str, analyzer: Analyzer) -> tuple[str, ...]:
+    return tuple(filter(None, map(analyzer.stem, analyzer.words(text))))
+
+
+def _found_in(
+    texts: list[str], words: list[tuple[str, ...]], stems: Collection[str], analyzer: Analyzer, pairs: Pairs
 ) -> list[list[str]]:
-    """Numbers and letters take long to find, and are looked for only where they may count."""
+    """The `stems` that each text has. Numbers and letters are slow to find, and sought only where they count."""
+    found = [list(filter(stems.__contains__, some)) for some in words]
     symbols = [stem for stem in stems if len(stem) == 1 or is_number(stem)]
     years = list(filter(YEAR.fullmatch, symbols))
-    for at, sentence in enumerate(sentences if symbols else []):
-        if found[at] or any(year in sentence for year in years):
-            found[at] = [token.stem for token in _tokens(sentence, analyzer, pairs) if token.stem in stems]
+    for at, text in enumerate(texts if symbols else []):
+        if found[at] or any(year in text for year in years):
+            found[at] = [token.stem for token in _tokens(text, analyzer, pairs) if token.stem in stems]
     return found
 
 
@@ -101,10 +106,8 @@ def _best_stretch(text: str, stems: Mapping[str, float], analyzer: Analyzer, pai
     matches = list(_PIECE.finditer(text))
     # Cut inside a formula, a piece's prose would pass for one.
     pieces = [match[0].replace("$", " ") for match in matches]
-    found = [list(filter(stems.__contains__, map(analyzer.stem, analyzer.words(piece)))) for piece in pieces]
-    worths = [
-        sum(map(stems.__getitem__, sorted(set(some)))) for some in _with_symbols(found, pieces, stems, analyzer, pairs)
-    ]
+    found = _found_in(pieces, [_word_stems(piece, analyzer) for piece in pieces], stems, analyzer, pairs)
+    worths = [sum(map(stems.__getitem__, sorted(set(some)))) for some in found]
     start = matches[worths.index(max(worths))].start() if any(worths) else 0
     # A piece may start inside a formula, which a paragraph does not.
     paragraph = text.rfind("\n\n", max(start - CHARACTERS_WEIGHED // 2, 0), start)
